@@ -1,0 +1,3 @@
+module github.com/polly-go/polly-go
+
+go 1.26

@@ -1,0 +1,92 @@
+package pipeline
+
+import (
+	"context"
+
+	"github.com/polly-go/polly-go/internal/isl"
+	"github.com/polly-go/polly-go/internal/remark"
+	"github.com/polly-go/polly-go/internal/scop"
+	"github.com/polly-go/polly-go/ir"
+)
+
+// A Pass is one step of the pipeline. It has either Run or RunScop.
+type Pass struct {
+	Name, Doc string
+	Options   []Option
+	// Requires names the passes that must have run before; they are added if missing.
+	Requires []string
+	// FollowedBy names a pass that must come next; it is added if missing.
+	FollowedBy string
+	// Trusted declares edits to instructions or domains. Such a pass resets the reference
+	// dataflow, and may not also reorder.
+	Trusted bool
+
+	// Run works on a whole unit.
+	Run func(ctx context.Context, u *Unit, opts Options) error
+	// RunScop works on one SCoP. If it fails, panics or runs out of budget, its edits are lost
+	// and that SCoP alone stays as it was.
+	RunScop func(job *Job) error
+}
+
+// An Option is a setting of a pass, written name<option=value>.
+type Option struct {
+	Name, Doc string
+	// Default is a number, or "false" for a switch.
+	Default string
+}
+
+// Options holds the value of every option of a pass; a switch is 0 or 1.
+type Options map[string]int64
+
+// A Job is one run of a pass on one SCoP.
+type Job struct {
+	Unit    *Unit
+	Scop    *scop.Scop
+	Arena   *isl.Arena
+	Options Options
+}
+
+// Remark records a remark; an empty pass, function or location is filled in.
+func (j *Job) Remark(r remark.Remark) {
+	if r.Location == (remark.Location{}) {
+		r.Location = j.Scop.Location
+	}
+	j.Unit.Remarks = append(j.Unit.Remarks, r)
+}
+
+// Settings are the flags that concern more than one pass.
+type Settings struct {
+	// Parallel allows threads; ParallelForce allows them on innermost loops too.
+	Parallel, ParallelForce bool
+	// Instrument makes generated code count how often it and the original run.
+	Instrument bool
+	// PrintAST asks codegen to fill in Outcome.AST.
+	PrintAST bool
+	// CacheBytes overrides the sizes of the target's three caches where it is not 0.
+	CacheBytes [3]int64
+}
+
+// A Unit is one function on its way through the pipeline. It holds all that one pass hands the next.
+type Unit struct {
+	// Module holds the function as it was read, and what it needs of the module around it.
+	Module *ir.Module
+	// Func is the normalized working copy. It replaces the source only if Modified is set.
+	Func     *ir.Func
+	Modified bool
+	Settings Settings
+
+	Detections []*scop.DetectionContext
+	Scops      []*scop.Scop
+	// Outcomes has one entry for each SCoP whose code was generated.
+	Outcomes []Outcome
+	Remarks  []remark.Remark
+	Patch    ir.Patch
+}
+
+// An Outcome describes the code that was generated for one SCoP.
+type Outcome struct {
+	// Entry names the entry block of the SCoP's region.
+	Entry string
+	// AST and Guard are the new loops and their run-time test, as text for people.
+	AST, Guard string
+}
