@@ -54,6 +54,8 @@ func (l *Loop) Lanes() int { return max(l.Vector, 1) * max(l.Jam, 1) }
 // A Placed leaf knows the way to it.
 type Placed struct {
 	*Leaf
+	// Index counts the leaves before this one.
+	Index int
 	// Path runs from the root to the leaf's own node.
 	Path []*Node
 	// Loops are the nodes of Path that are loops.
@@ -70,7 +72,7 @@ func (n *Node) Leaves() []Placed {
 			loops = append(slices.Clip(loops), n)
 		}
 		if n.Leaf != nil {
-			leaves = append(leaves, Placed{n.Leaf, path, loops})
+			leaves = append(leaves, Placed{n.Leaf, len(leaves), path, loops})
 		}
 		for _, c := range n.Children {
 			walk(c, path, loops)
@@ -88,6 +90,9 @@ func (p Placed) SharedLoops(q Placed) int {
 	}
 	return n
 }
+
+// Depth returns the number of loops around loop if it encloses the leaf, else -1.
+func (p Placed) Depth(loop *Node) int { return slices.Index(p.Loops, loop) }
 
 // Times returns Time for the instances that the leaf's statement has in s.
 func (l *Leaf) Times(a *isl.Arena, s *Scop) isl.Map {
