@@ -1,0 +1,69 @@
+# Each target first installs the Debian or Ubuntu packages that it lacks; SETUP=true skips that.
+SETUP ?= scripts/setup.sh
+
+GOLANGCI_LINT_VERSION := 2.15.0
+BUF_VERSION := 1.66.0
+LINKS := polly-go-cc polly-go-c++ polly-go-fc polly-go-launch polly-go-rustc
+TOOLS := $(CURDIR)/build/tools
+export PATH := $(TOOLS)/bin:$(PATH)
+
+.PHONY: build demo test lint check-proto check-python tools bench fuzz proto dist clean
+
+build:
+	@$(SETUP) build
+	go build -o bin/polly-go ./cmd/polly-go
+	@for link in $(LINKS); do ln -sf polly-go bin/$$link; done
+
+demo: build
+	@$(SETUP) run
+	@scripts/demo.sh bin/polly-go build/demo
+
+test:
+	@$(SETUP) run
+	go test -timeout 30m ./...
+
+bench:
+	@$(SETUP) bench
+	go run ./bench $(ARGS)
+
+fuzz:
+	@$(SETUP) run
+	go run ./test/fuzz $(ARGS)
+
+lint: $(TOOLS)/bin/golangci-lint check-proto check-python
+	@$(SETUP) lint
+	go vet ./...
+	golangci-lint run
+	shellcheck scripts/*.sh .ci/run
+
+proto: $(TOOLS)/bin/buf
+	cd proto && buf generate
+
+check-proto: proto
+	cd proto && buf lint
+	git diff --exit-code -- proto
+
+check-python:
+	@$(SETUP) lint
+	flake8 plugins
+	mypy --strict plugins
+
+dist: build
+	scripts/dist.sh
+
+clean:
+	rm -rf bin build dist
+
+tools: $(TOOLS)/bin/golangci-lint $(TOOLS)/bin/buf
+
+$(TOOLS)/bin/golangci-lint:
+	CGO_ENABLED=0 GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_LINT_VERSION)
+
+# buf takes minutes to compile, so a prebuilt one is preferred.
+$(TOOLS)/bin/buf:
+ifneq ($(shell command -v micromamba),)
+	micromamba create -q -y -p $(TOOLS)/buf --override-channels -c conda-forge buf=$(BUF_VERSION)
+	mkdir -p $(@D) && ln -sf ../buf/bin/buf $@
+else
+	CGO_ENABLED=0 GOBIN=$(@D) go install github.com/bufbuild/buf/cmd/buf@v$(BUF_VERSION)
+endif
