@@ -1,0 +1,59 @@
+package isl
+
+// #include "binding.h"
+import "C"
+
+import "unsafe"
+
+// A Schedule is a schedule tree.
+type Schedule struct {
+	a *Arena
+	p *C.isl_schedule
+}
+
+func (a *Arena) schedule(p *C.isl_schedule) Schedule {
+	a.own(unsafe.Pointer(p), C.pg_schedule)
+	return Schedule{a, p}
+}
+
+func (s Schedule) take() *C.isl_schedule { return C.isl_schedule_copy(s.p) }
+
+// Schedule returns the tree that runs the instances of s in no order.
+func (s UnionSet) Schedule() Schedule { return s.a.schedule(C.isl_schedule_from_domain(s.take())) }
+
+// Then returns the tree that runs s and then next.
+func (s Schedule) Then(next Schedule) Schedule {
+	return s.a.schedule(C.isl_schedule_sequence(s.take(), next.take()))
+}
+
+// Loop puts a band with the function times, { Stmt[] -> [t] }, around s. If separate is set, the
+// band becomes one loop for each range in which the same statements run.
+func (s Schedule) Loop(times UnionMap, separate bool) Schedule {
+	outer := s.a.schedule(C.isl_schedule_insert_partial_schedule(s.take(), C.isl_multi_union_pw_aff_from_union_map(times.take())))
+	band := C.isl_schedule_node_child(C.isl_schedule_get_root(outer.p), 0)
+	if separate && C.isl_schedule_node_get_type(band) == C.isl_schedule_node_band {
+		band = C.isl_schedule_node_band_member_set_ast_loop_type(band, 0, C.isl_ast_loop_separate)
+	}
+	defer C.isl_schedule_node_free(band)
+	return s.a.schedule(C.isl_schedule_node_get_schedule(band))
+}
+
+// OutermostBand runs isl's scheduler on instances and returns the first permutable band that
+// holds all of them, as { Stmt[] -> Time[] }. It reports false if the schedule starts otherwise.
+func OutermostBand(instances UnionSet, dependences UnionMap) (UnionMap, bool) {
+	a := instances.a
+	// Small coefficients keep the integer programs, and the loops that follow, simple.
+	C.isl_options_set_schedule_max_coefficient(a.ctx, 4)
+	C.isl_options_set_schedule_max_constant_term(a.ctx, 16)
+	C.isl_options_set_schedule_whole_component(a.ctx, 1)
+	constraints := C.isl_schedule_constraints_on_domain(instances.take())
+	constraints = C.isl_schedule_constraints_set_validity(constraints, dependences.take())
+	constraints = C.isl_schedule_constraints_set_proximity(constraints, dependences.take())
+	schedule := a.schedule(C.isl_schedule_constraints_compute_schedule(constraints))
+	band := C.isl_schedule_node_child(C.isl_schedule_get_root(schedule.p), 0)
+	a.own(unsafe.Pointer(band), C.pg_schedule_node)
+	if C.isl_schedule_node_get_type(band) != C.isl_schedule_node_band {
+		return UnionMap{}, false
+	}
+	return a.unionMap(C.isl_schedule_node_band_get_partial_schedule_union_map(band)), true
+}
