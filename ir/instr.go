@@ -83,6 +83,24 @@ func (op Opcode) IsCast() bool {
 	return false
 }
 
+// IsTerminator reports whether op ends a block.
+func (op Opcode) IsTerminator() bool {
+	switch op {
+	case Ret, Br, Switch, Invoke, Unreachable, "indirectbr", "callbr", "resume", "catchswitch", "catchret", "cleanupret":
+		return true
+	}
+	return false
+}
+
+func (op Opcode) isKnown() bool {
+	switch op {
+	case Ret, Br, Switch, Invoke, Unreachable, FNeg, Alloca, Load, Store, GetElementPtr, ICmp, FCmp, Phi, Select,
+		Freeze, Call, ExtractElement, InsertElement, ShuffleVector, ExtractValue, InsertValue:
+		return true
+	}
+	return op.IsBinary() || op.IsCast()
+}
+
 // An Instr is one instruction.
 type Instr struct {
 	Op Opcode
@@ -99,6 +117,8 @@ type Instr struct {
 	Elem *Type
 	// Align is the alignment of a load, store or alloca; 0 if it states none.
 	Align int64
+	// Ordering is the scope and the ordering of an atomic load or store.
+	Ordering string
 	// Indices are those of extractvalue and insertvalue.
 	Indices []int64
 	// Call holds the rest of a call or an invoke.
@@ -107,7 +127,8 @@ type Instr struct {
 	// the local values and blocks that it names, and changes to them are printed.
 	Opaque *Template
 	Meta   []Attachment
-	// Records are the #dbg_ lines that stand before the instruction.
+	// Records are the #dbg_ lines that stand before the instruction. They name values by text, as
+	// metadata arguments do; a value that has left the function is printed as undefined.
 	Records []string
 	// Line is the instruction's line in the file that was read; 0 for new instructions.
 	Line  int
@@ -131,6 +152,7 @@ type CallSite struct {
 
 // A Bundle is an operand bundle of a call.
 type Bundle struct {
+	// Tag has no quotes.
 	Tag  string
 	Args []Value
 }
@@ -199,6 +221,3 @@ func (in *Instr) Clone() *Instr {
 	}
 	return &c
 }
-
-// A Template is the text of an opaque instruction around the values and blocks that it names.
-type Template struct{}

@@ -1,0 +1,119 @@
+package ir
+
+import (
+	"fmt"
+	"strings"
+)
+
+// sliceHeader is the first line of a slice. It carries what only the whole module could tell.
+const sliceHeader = "; polly-go slice: line=%d llvm=%d typed-pointers=%t\n"
+
+// maxSlicedVariable is the length of text past which a slice leaves out a variable's initial value.
+const maxSlicedVariable = 1024
+
+// Slice returns a module that holds just this definition and what is needed to understand it: the
+// target, types, attribute groups, variables, other functions as declarations, and metadata. Of debug
+// information it keeps locations and the names of variables, so it is not meant for LLVM's own tools.
+// Parsing its Source gives the same module, line numbers included.
+func (d *Definition) Slice() (*Module, error) {
+	m := d.module
+	s := slicer{m: m, seen: map[entity]bool{d.entity: true}}
+	fmt.Fprintf(&s.out, sliceHeader, d.Line, m.version, m.typedPointers)
+	s.add(d.Source())
+	for _, target := range []string{"datalayout", "triple"} {
+		if e, ok := m.named[target]; ok {
+			s.add(m.text(e))
+		}
+	}
+	for i := 0; i < len(s.queue); i++ {
+		s.addUsesOf(s.queue[i], i == 0)
+	}
+	return Parse(m.Name, s.out.String())
+}
+
+// readSliceHeader reports whether m is a slice, and if so applies its header.
+func (m *Module) readSliceHeader() bool {
+	if len(m.definitions) != 1 || !strings.HasPrefix(m.src, sliceHeader[:strings.IndexByte(sliceHeader, '%')]) {
+		return false
+	}
+	_, err := fmt.Sscanf(m.src, sliceHeader, &m.definitions[0].Line, &m.version, &m.typedPointers)
+	return err == nil
+}
+
+type slicer struct {
+	m    *Module
+	out  strings.Builder
+	seen map[entity]bool
+	// queue lists the texts that were written; their uses are added in turn.
+	queue []string
+}
+
+func (s *slicer) add(text string) {
+	s.out.WriteString(text)
+	s.out.WriteByte('\n')
+	s.queue = append(s.queue, text)
+}
+
+// first reports whether e exists and is met for the first time.
+func (s *slicer) first(e entity, exists bool) bool {
+	if !exists || s.seen[e] {
+		return false
+	}
+	s.seen[e] = true
+	return true
+}
+
+// addUsesOf adds what text names. Symbols are followed from the function alone.
+func (s *slicer) addUsesOf(text string, withSymbols bool) {
+	m := s.m
+	var prev token
+	kind := ""
+	for t := range lex(text).tokens {
+		switch {
+		case t.kind == tokLocal || t.kind == tokHash:
+			if e, ok := m.named[t.text[:1]+canonical(t.text[1:])]; s.first(e, ok) {
+				s.add(m.text(e))
+			}
+		case t.kind == tokGlobal && withSymbols:
+			if sym, ok := m.symbols[canonical(t.text[1:])]; s.first(sym.entity, ok) {
+				s.add(m.outline(sym))
+			}
+		case t.kind == tokMeta && !isNumber(t.text[1:]):
+			kind = t.text[1:]
+		case t.kind == tokMeta && (prev.kind != tokLabel || keepsField(kind, prev.text)):
+			if e, ok := m.nodeEntity(t.text); s.first(e, ok) {
+				s.add(m.text(e))
+			}
+		}
+		prev = t
+	}
+}
+
+// keepsField reports whether a slice follows a field of a debug node. The others lead to the whole compile unit.
+func keepsField(kind, field string) bool {
+	switch field {
+	case "file", "inlinedAt", "var":
+		return true
+	case "scope":
+		return kind == "DILocation" || strings.HasPrefix(kind, "DILexicalBlock")
+	}
+	return false
+}
+
+// outline returns a function without its body, or a variable without a long initial value.
+func (m *Module) outline(sym symbol) string {
+	text := m.headerText(sym)
+	if sym.definition != nil {
+		return "declare" + strings.TrimPrefix(text, "define")
+	}
+	if sym.isFunction || len(text) <= maxSlicedVariable {
+		return text
+	}
+	p := m.parser(text, 1)
+	if _, err := parseWith(p, (*parser).variableHead); err != nil {
+		return text
+	}
+	head := p.since(0)
+	p.listItem()
+	return head + " undef" + text[p.tok.pos:]
+}
