@@ -1,3 +1,9 @@
+// Package pipeline runs passes over the functions of a module.
+//
+// A [Pass] is a value that knows nothing of its driver. [NewPlan] turns the text of -passes into
+// steps, with their prerequisites. [Run] takes each function that may hold a loop through those
+// steps as a [Unit] of its own, in parallel, and gives the same result on any number of threads.
+// A pass that fails costs one SCoP, or at most one function, which then keeps its source bytes.
 package pipeline
 
 import (
@@ -20,11 +26,17 @@ type Pass struct {
 	// Trusted declares edits to instructions or domains. Such a pass resets the reference
 	// dataflow, and may not also reorder.
 	Trusted bool
+	// ReplacesIR declares that Run edits the function itself. Pending models are generated
+	// before such a pass, and built anew for the passes after it.
+	ReplacesIR bool
+	// Bind returns the pass that runs with the given values of the text options.
+	Bind func(texts map[string]string) *Pass
 
-	// Run works on a whole unit.
+	// Run works on a whole unit. If it fails or panics, the whole function stays as it was;
+	// see [Unit.Isolate] for how to risk less.
 	Run func(ctx context.Context, u *Unit, opts Options) error
 	// RunScop works on one SCoP. If it fails, panics or runs out of budget, its edits are lost
-	// and that SCoP alone stays as it was.
+	// and that SCoP alone stays as it was. So it does after a remark that is a rejection.
 	RunScop func(job *Job) error
 }
 
@@ -33,6 +45,8 @@ type Option struct {
 	Name, Doc string
 	// Default is a number, or "false" for a switch.
 	Default string
+	// Text says that the value, and Default, is any text. It goes to [Pass.Bind], not into [Options].
+	Text bool
 }
 
 // Options holds the value of every option of a pass; a switch is 0 or 1.
@@ -64,6 +78,8 @@ type Settings struct {
 	PrintAST bool
 	// CacheBytes overrides the sizes of the target's three caches where it is not 0.
 	CacheBytes [3]int64
+	// Budget limits the isl operations of one pass on one SCoP; 0 means [DefaultBudget].
+	Budget uint64
 }
 
 // A Unit is one function on its way through the pipeline. It holds all that one pass hands the next.
@@ -80,7 +96,15 @@ type Unit struct {
 	// Outcomes has one entry for each SCoP whose code was generated.
 	Outcomes []Outcome
 	Remarks  []remark.Remark
+	Failures []Failure
 	Patch    ir.Patch
+}
+
+// A Failure is a fault of a pass, as opposed to a limit: an error or a panic.
+type Failure struct {
+	Pass, Function string
+	Location       remark.Location
+	Message        string
 }
 
 // An Outcome describes the code that was generated for one SCoP.

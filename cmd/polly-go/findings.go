@@ -1,0 +1,139 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"golang.org/x/term"
+
+	"github.com/polly-go/polly-go/internal/remark"
+	"github.com/polly-go/polly-go/internal/report"
+	"github.com/polly-go/polly-go/ir"
+	"github.com/polly-go/polly-go/pipeline"
+)
+
+// findings prints what the pipeline reports as it goes, and gathers what goes into files.
+type findings struct {
+	opts        *options
+	std         streams
+	diagnostics *report.Diagnostics
+	stats       *report.Stats
+	times       report.Times
+	remarks     []remark.Remark
+	// firstFailed is the first function in which a pass failed.
+	firstFailed *pipeline.Result
+}
+
+func newFindings(opts *options, module *ir.Module, std streams) *findings {
+	return &findings{
+		opts: opts, std: std, stats: report.NewStats(), times: report.Times{},
+		diagnostics: report.NewDiagnostics(module.Name, wantsColour(std.err)),
+	}
+}
+
+func wantsColour(w io.Writer) bool {
+	f, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(f.Fd())) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+}
+
+func (f *findings) add(result *pipeline.Result) {
+	f.stats.Add(result)
+	f.times.Add(result.Times)
+	if f.opts.remarksYAML != "" {
+		f.remarks = append(f.remarks, result.Remarks...)
+	}
+	if f.firstFailed == nil && len(result.Failures) > 0 {
+		f.firstFailed = result
+	}
+	if text := result.Log + f.messages(result); text != "" {
+		fmt.Fprint(f.std.err, text)
+	}
+}
+
+func (f *findings) messages(result *pipeline.Result) string {
+	var out strings.Builder
+	if f.opts.remarks {
+		for _, r := range result.Remarks {
+			out.WriteString(f.diagnostics.Remark(r))
+		}
+	}
+	severity := "warning"
+	if f.opts.strict {
+		severity = "error"
+	}
+	for _, failure := range result.Failures {
+		out.WriteString(f.diagnostics.Failure(failure, severity))
+	}
+	return out.String()
+}
+
+// write writes the files that were asked for. Under -strict it returns an error if a pass failed.
+func (f *findings) write() error {
+	type file struct {
+		path  string
+		write func(io.Writer) error
+	}
+	files := []file{
+		{f.opts.stats, f.stats.Write},
+		{f.opts.remarksYAML, func(w io.Writer) error { return report.WriteYAML(w, f.remarks) }},
+	}
+	if f.firstFailed != nil {
+		files = append(files, file{f.opts.reproducer, f.writeReproducer})
+	}
+	for _, file := range files {
+		if file.path == "" {
+			continue
+		}
+		if err := writeOutput(file.path, f.std.out, file.write); err != nil {
+			return err
+		}
+	}
+	return f.concludeFailures()
+}
+
+func (f *findings) concludeFailures() error {
+	if f.firstFailed == nil {
+		return nil
+	}
+	advice := "-reproducer=FILE writes what a bug report needs"
+	if f.opts.reproducer != "" {
+		advice = "please attach " + f.opts.reproducer + " to a bug report"
+	}
+	if f.opts.strict {
+		return fmt.Errorf("a pass failed, so -strict writes no output; %s", advice)
+	}
+	fmt.Fprintf(f.std.err, "polly-go: note: where a pass failed, the code stays as it was; %s\n", advice)
+	return nil
+}
+
+// writeReproducer writes the first function that failed, with a comment that says how to run it.
+func (f *findings) writeReproducer(w io.Writer) error {
+	failure := f.firstFailed.Failures[0]
+	_, err := fmt.Fprintf(w, "%s\n; polly-go %s: pass %s failed: %q\n; RUN: polly-go %s FILE\n",
+		f.firstFailed.Source, versionText(), failure.Pass, failure.Message, strings.Join(f.opts.pipelineFlags(), " "))
+	return err
+}
+
+// pipelineFlags spells out, for a shell, the flags that decide what the passes do.
+func (o *options) pipelineFlags() []string {
+	flags := []string{"-strict"}
+	add := func(present bool, flag string) {
+		if present {
+			flags = append(flags, flag)
+		}
+	}
+	if o.passes != nil {
+		flags = append(flags, "'-passes="+strings.Join(strings.Fields(*o.passes), " ")+"'")
+	}
+	s := o.settings
+	add(s.Parallel, "-parallel")
+	add(s.ParallelForce, "-parallel-force")
+	add(s.Instrument, "-instrument")
+	add(s.PrintAST, "-print-ast")
+	add(o.verifyEach, "-verify-each")
+	add(s.CacheBytes != [3]int64{}, fmt.Sprintf("-cache=%d,%d,%d", s.CacheBytes[0], s.CacheBytes[1], s.CacheBytes[2]))
+	add(s.Budget != pipeline.DefaultBudget, fmt.Sprintf("-budget=%d", s.Budget))
+	return flags
+}

@@ -1,0 +1,141 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/polly-go/polly-go/pipeline"
+)
+
+// options holds the command line of the optimizer.
+type options struct {
+	input, output string
+	// passes is nil for the tuned pipeline.
+	passes      *string
+	only, skip  *regexp.Regexp
+	settings    pipeline.Settings
+	bisectLimit *int
+
+	printAfter                            []string
+	printScops, printAST, remarks, timed  bool
+	remarksYAML, report, reportDir, stats string
+	reproducer                            string
+	strict, verifyEach                    bool
+	help, version, listPasses             bool
+}
+
+func (o *options) flagSet() *flag.FlagSet {
+	f := flag.NewFlagSet("polly-go", flag.ContinueOnError)
+	f.SetOutput(io.Discard)
+	o.addPipelineFlags(f)
+	o.addReportFlags(f)
+	f.StringVar(&o.output, "o", standardStream, "write the IR to `FILE`, whole or not at all (default: stdout)")
+	f.BoolVar(&o.help, "help", false, "show this text")
+	f.BoolVar(&o.version, "version", false, "show the version")
+	f.BoolVar(&o.listPasses, "list-passes", false, "show the passes and their options")
+	return f
+}
+
+func (o *options) addPipelineFlags(f *flag.FlagSet) {
+	f.Func("passes", "run exactly this `LIST`, such as 'scops,simplify,mse<max-bytes=4096>' (default: the tuned pipeline)",
+		func(list string) error { o.passes = &list; return nil })
+	f.Func("only", "optimize only the functions whose IR name matches `REGEXP`", regexpFlag(&o.only))
+	f.Func("skip", "leave alone the functions whose IR name matches `REGEXP`", regexpFlag(&o.skip))
+	f.BoolVar(&o.settings.Parallel, "parallel", false, "run outer loops on OpenMP threads; link with -fopenmp")
+	f.BoolVar(&o.settings.ParallelForce, "parallel-force", false, "like -parallel, for innermost loops too")
+	f.Func("cache", "tile for caches of `L1,L2,L3` bytes, such as 32K,1M,32M (default: the target's)", o.setCaches)
+	f.Uint64Var(&o.settings.Budget, "budget", pipeline.DefaultBudget,
+		fmt.Sprintf("let a pass spend `N` isl operations on one SCoP (default: %d)", pipeline.DefaultBudget))
+	f.BoolVar(&o.settings.Instrument, "instrument", false, "make the program print, at exit, how often new and original code ran")
+	f.BoolVar(&o.strict, "strict", false, "make the failure of a pass an error instead of a warning")
+	f.BoolVar(&o.verifyEach, "verify-each", false, "check the models after every pass")
+	f.Func("bisect-limit", "transform only the first `N` SCoPs", func(text string) error {
+		n, err := strconv.ParseUint(text, 10, 31)
+		if err != nil {
+			return errors.New("need a whole number from 0 up")
+		}
+		o.bisectLimit = new(int(n))
+		return nil
+	})
+}
+
+func (o *options) addReportFlags(f *flag.FlagSet) {
+	f.BoolVar(&o.printScops, "print-scops", false, "print each model as it was built, to stderr")
+	f.BoolVar(&o.printAST, "print-ast", false, "print the generated loops to stderr")
+	f.Func("print-after", "print the models or the function after `PASS` (a list, or \"all\"), to stderr", func(list string) error {
+		o.printAfter = append(o.printAfter, strings.Split(list, ",")...)
+		return nil
+	})
+	f.BoolVar(&o.remarks, "remarks", false, "say on stderr what was done to each loop nest, or why not")
+	f.StringVar(&o.remarksYAML, "remarks-yaml", "", "write the remarks to `FILE` in LLVM's YAML format")
+	f.StringVar(&o.report, "report", "", "write a self-contained HTML page to `FILE`")
+	f.StringVar(&o.reportDir, "report-dir", "", "add this file's findings to `DIR`, for polly-go report")
+	f.StringVar(&o.stats, "stats", "", "write statistics to `FILE` as JSON")
+	f.BoolVar(&o.timed, "time-passes", false, "print where the time went, to stderr")
+	f.StringVar(&o.reproducer, "reproducer", "", "if a pass fails, write the function and the flags to `FILE`")
+}
+
+func parseFlags(args []string) (*options, error) {
+	o := &options{input: standardStream}
+	files, err := parseInterleaved(o.flagSet(), args)
+	switch {
+	case errors.Is(err, flag.ErrHelp):
+		o.help = true
+	case err != nil:
+		return nil, err
+	case len(files) > 1:
+		return nil, fmt.Errorf("expected one input file, got %d: %s", len(files), strings.Join(files, ", "))
+	case o.output == "":
+		return nil, errors.New("-o needs the name of a file")
+	case len(files) == 1:
+		o.input = files[0]
+	}
+	o.settings.Parallel = o.settings.Parallel || o.settings.ParallelForce
+	o.settings.PrintAST = o.printAST || o.wantsPage()
+	return o, nil
+}
+
+// parseInterleaved parses flags that may stand before, between and after the operands, which it returns.
+func parseInterleaved(f *flag.FlagSet, args []string) (operands []string, err error) {
+	for {
+		if err := f.Parse(args); err != nil || f.NArg() == 0 {
+			return operands, err
+		}
+		operands, args = append(operands, f.Arg(0)), f.Args()[1:]
+	}
+}
+
+func (o *options) wantsPage() bool { return o.report != "" || o.reportDir != "" }
+
+func (o *options) selects(function string) bool {
+	return (o.only == nil || o.only.MatchString(function)) && (o.skip == nil || !o.skip.MatchString(function))
+}
+
+func regexpFlag(target **regexp.Regexp) func(string) error {
+	return func(text string) (err error) {
+		*target, err = regexp.Compile(text)
+		return err
+	}
+}
+
+func (o *options) setCaches(list string) error {
+	sizes := strings.Split(list, ",")
+	if len(sizes) > len(o.settings.CacheBytes) {
+		return errors.New("need at most three sizes")
+	}
+	for level, size := range sizes {
+		digits := strings.TrimRight(size, "KMGkmg")
+		shift, known := map[string]int{"": 0, "K": 10, "M": 20, "G": 30}[strings.ToUpper(size[len(digits):])]
+		n, err := strconv.ParseUint(digits, 10, 32)
+		if err != nil || !known {
+			return fmt.Errorf("%q is not a size such as 32768, 32K or 8M", size)
+		}
+		o.settings.CacheBytes[level] = int64(n) << shift
+	}
+	return nil
+}

@@ -1,0 +1,63 @@
+// Command polly-go optimizes the loop nests of an LLVM IR file. Run polly-go -help, or see docs/cli.md.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+)
+
+// The exit statuses.
+const (
+	exitDone   = 0
+	exitFailed = 1
+	exitUsage  = 2
+)
+
+// streams are the standard input, output and error of a run.
+type streams struct {
+	in       io.Reader
+	out, err io.Writer
+}
+
+// A usageError is a fault in the command line.
+type usageError struct{ error }
+
+func main() {
+	os.Exit(run(context.Background(), os.Args[1:], streams{os.Stdin, os.Stdout, os.Stderr}))
+}
+
+// run carries out one command line and returns the exit status.
+func run(ctx context.Context, args []string, std streams) int {
+	err := execute(ctx, args, std)
+	if err == nil {
+		return exitDone
+	}
+	fmt.Fprintf(std.err, "polly-go: %v\n", err)
+	if errors.As(err, new(usageError)) {
+		fmt.Fprintln(std.err, "Run polly-go -help for the usage.")
+		return exitUsage
+	}
+	return exitFailed
+}
+
+func execute(ctx context.Context, args []string, std streams) error {
+	opts, err := parseFlags(args)
+	if err != nil {
+		return usageError{err}
+	}
+	table := builtinPasses()
+	switch {
+	case opts.help:
+		_, err = io.WriteString(std.out, helpText())
+	case opts.version:
+		_, err = fmt.Fprintln(std.out, "polly-go", versionText())
+	case opts.listPasses:
+		_, err = io.WriteString(std.out, passList(table))
+	default:
+		err = optimize(ctx, opts, table, std)
+	}
+	return err
+}

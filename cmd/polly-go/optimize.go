@@ -1,0 +1,95 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/polly-go/polly-go/ir"
+	"github.com/polly-go/polly-go/pipeline"
+)
+
+// optimize takes one file through the pipeline. The IR is written last, so that no error leaves a new output behind.
+func optimize(ctx context.Context, opts *options, table []*pipeline.Pass, std streams) error {
+	config, err := opts.config(table)
+	if err != nil {
+		return usageError{err}
+	}
+	start := time.Now()
+	module, err := readModule(opts.input, std.in)
+	if err != nil {
+		return err
+	}
+	found := newFindings(opts, module, std)
+	found.times["scan"] = time.Since(start)
+
+	edits, err := pipeline.Run(ctx, module, config, found.add)
+	if err != nil {
+		return err
+	}
+	if err := found.write(); err != nil {
+		return err
+	}
+
+	start = time.Now()
+	err = writeOutput(opts.output, std.out, func(w io.Writer) error { return module.Write(w, edits) })
+	found.times["write"] = time.Since(start)
+	if opts.timed {
+		fmt.Fprint(std.err, found.times)
+	}
+	return err
+}
+
+func readModule(path string, stdin io.Reader) (*ir.Module, error) {
+	name, source, err := readInput(path, stdin)
+	if err != nil {
+		return nil, err
+	}
+	return ir.Parse(name, source)
+}
+
+func (o *options) config(table []*pipeline.Pass) (pipeline.Config, error) {
+	config := pipeline.Config{
+		Settings: o.settings, Selects: o.selects,
+		PrintAST: o.printAST, VerifyEach: o.verifyEach, BisectLimit: o.bisectLimit,
+	}
+	var err error
+	if o.passes == nil {
+		present := slices.DeleteFunc(strings.Split(tunedPipeline, ","), func(name string) bool {
+			return !slices.ContainsFunc(table, func(p *pipeline.Pass) bool { return p.Name == name })
+		})
+		config.Plan, err = pipeline.NewTunedPlan(table, strings.Join(present, ","))
+	} else {
+		config.Plan, err = pipeline.NewPlan(table, *o.passes)
+	}
+	if err != nil {
+		return config, fmt.Errorf("-passes: %w", err)
+	}
+	config.PrintAfter, err = o.printedPasses(config.Plan.Passes())
+	return config, err
+}
+
+// printedPasses returns the planned passes after which something is printed.
+func (o *options) printedPasses(planned []string) ([]string, error) {
+	var printed []string
+	if o.printScops {
+		printed = append(printed, "scopinfo")
+	}
+	for _, name := range o.printAfter {
+		if name == "scops" {
+			name = "scopinfo"
+		}
+		switch {
+		case name == "all":
+			printed = append(printed, planned...)
+		case slices.Contains(planned, name):
+			printed = append(printed, name)
+		default:
+			return nil, fmt.Errorf("-print-after: %q is not among the passes that run (%s)", name, strings.Join(planned, ", "))
+		}
+	}
+	return printed, nil
+}

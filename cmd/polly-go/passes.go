@@ -1,0 +1,15 @@
+package main
+
+import (
+	"github.com/polly-go/polly-go/pipeline"
+)
+
+// tunedPipeline runs when there is no -passes.
+const tunedPipeline = "detect,scopinfo,simplify,optree,delicm,simplify,prune,schedule,storage,codegen"
+
+// builtinPasses is the table of passes, in the order of -list-passes.
+func builtinPasses() []*pipeline.Pass {
+	return []*pipeline.Pass{
+		// One line per pass.
+	}
+}

@@ -1,0 +1,226 @@
+package pipeline
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/polly-go/polly-go/internal/remark"
+	"github.com/polly-go/polly-go/internal/scop"
+	"github.com/polly-go/polly-go/ir"
+)
+
+// The reasons for which the pipeline itself leaves code alone.
+const (
+	reasonSkipped      remark.Reason = "skipped"
+	reasonUnreadable   remark.Reason = "unreadable"
+	reasonBlockAddress remark.Reason = "block-address"
+	reasonNameClash    remark.Reason = "name-clash"
+	reasonBisectLimit  remark.Reason = "bisect-limit"
+)
+
+// skipAnnotation exempts a function: __attribute__((annotate("polly-go.skip"))).
+const skipAnnotation = "polly-go.skip"
+
+// The names under which the work before and after the passes is reported.
+const (
+	readStage  = "read"
+	writeStage = "write"
+)
+
+// A journey is one function's way through the plan.
+type journey struct {
+	*runner
+	unit   *Unit
+	result *Result
+	log    strings.Builder
+	// open holds the nests whose models are current, by the name of their entry block.
+	open map[string]*Nest
+}
+
+func (r *runner) runFunction(ctx context.Context, d *ir.Definition) (*Result, error) {
+	start := time.Now()
+	slice, err := d.Slice()
+	if err != nil {
+		return nil, err
+	}
+	j := &journey{
+		runner: r,
+		unit:   &Unit{Module: slice, Settings: r.Settings},
+		result: &Result{Function: ir.Unquote(d.Name), Source: slice.Source(), Times: map[string]time.Duration{}},
+		open:   map[string]*Nest{},
+	}
+	j.read(d)
+	j.result.Times[readStage] = time.Since(start)
+	for _, s := range r.Plan.steps {
+		if j.unit.Func == nil {
+			break
+		}
+		if err := j.take(ctx, s); err != nil {
+			return nil, err
+		}
+	}
+	j.finish()
+	return j.result, nil
+}
+
+// read gives the unit its working copy, or a remark that says why it has none.
+func (j *journey) read(d *ir.Definition) {
+	u := j.unit
+	defer u.attribute(readStage)
+	if slices.Contains(d.Annotations, skipAnnotation) {
+		u.reject(u.location(), reasonSkipped, "the function is annotated with "+skipAnnotation, "")
+		return
+	}
+	if d.BlockAddressTaken {
+		u.reject(u.location(), reasonBlockAddress, "the function takes the address of a label",
+			"move the loops into a function of their own")
+		return
+	}
+	f, err := u.definition().Parse()
+	if err != nil {
+		u.reject(u.location(), reasonUnreadable, "the function cannot be read: "+err.Error(), "")
+		return
+	}
+	f.NameValues()
+	u.Func = f
+}
+
+// take runs one step.
+func (j *journey) take(ctx context.Context, s step) error {
+	u, name := j.unit, s.pass.Name
+	j.prepare(s)
+	if name == codegenPass && !slices.ContainsFunc(u.Scops, func(s *scop.Scop) bool { return s.Changed }) {
+		j.closeModels()
+		return nil
+	}
+	start, outcomes := time.Now(), len(u.Outcomes)
+	if err := s.pass.Apply(ctx, u, s.options); err != nil {
+		return err
+	}
+	j.result.Times[name] += time.Since(start)
+	if u.Func == nil {
+		return nil
+	}
+	if s.endsModels() {
+		j.recordOutcomes(u.Outcomes[outcomes:])
+		j.closeModels()
+	} else {
+		j.recordModels()
+	}
+	if name == modelPass && j.BisectLimit != nil {
+		j.dropPastBisectLimit()
+	}
+	if slices.Contains(j.PrintAfter, name) {
+		j.print(name)
+	}
+	u.attribute(name)
+	return nil
+}
+
+// prepare sets what the plan, rather than any pass, decides about the models.
+func (j *journey) prepare(s step) {
+	if s.pass.Name == detectPass {
+		j.unit.Detections = nil
+	}
+	for _, model := range j.unit.Scops {
+		if s.generatesAll {
+			model.Changed = true
+		} else if j.Plan.tuned && s.pass.Name == prunePass {
+			model.Changed = false
+		}
+	}
+}
+
+func entryName(s *scop.Scop) string { return s.Detection.Region.Entry.Name }
+
+func (j *journey) recordModels() {
+	for _, s := range j.unit.Scops {
+		nest := j.open[entryName(s)]
+		if nest == nil {
+			nest = &Nest{Original: s}
+			j.open[entryName(s)], j.result.Nests = nest, append(j.result.Nests, nest)
+		}
+		nest.Latest = s
+	}
+}
+
+func (j *journey) recordOutcomes(outcomes []Outcome) {
+	for _, outcome := range outcomes {
+		nest := j.open[outcome.Entry]
+		if nest == nil {
+			continue
+		}
+		nest.Outcome = &outcome
+		if j.PrintAST {
+			fmt.Fprintf(&j.log, "AST of %s:\nif (%s)\n%s\n", j.title(nest.Latest), outcome.Guard, strings.TrimRight(outcome.AST, "\n"))
+		}
+	}
+}
+
+func (j *journey) closeModels() {
+	j.unit.Detections, j.unit.Scops = nil, nil
+	clear(j.open)
+}
+
+func (j *journey) dropPastBisectLimit() {
+	u := j.unit
+	u.Scops = slices.DeleteFunc(u.Scops, func(s *scop.Scop) bool {
+		j.modelled++
+		past := j.modelled > *j.BisectLimit
+		if past {
+			u.reject(s.Location, reasonBisectLimit, fmt.Sprintf("this is SCoP number %d, past -bisect-limit", j.modelled), "")
+		}
+		return past
+	})
+}
+
+func (j *journey) title(s *scop.Scop) string {
+	if at := s.Location.String(); at != "" {
+		return j.result.Function + " at " + at
+	}
+	return j.result.Function + " at %" + entryName(s)
+}
+
+// print logs what a pass works on: the models, the regions or the function.
+func (j *journey) print(pass string) {
+	u := j.unit
+	for _, s := range u.Scops {
+		fmt.Fprintf(&j.log, "SCoP of %s after %s:\n%s", j.title(s), pass, s)
+	}
+	if len(j.open) > 0 || pass == modelPass {
+		return
+	}
+	fmt.Fprintf(&j.log, "; %s after %s\n", j.result.Function, pass)
+	for _, d := range u.Detections {
+		fmt.Fprintf(&j.log, "; region: %%%s => %%%s\n", d.Region.Entry.Name, d.Region.Exit.Name)
+	}
+	fmt.Fprintln(&j.log, u.Func)
+}
+
+// finish turns the unit into the result.
+func (j *journey) finish() {
+	u, result := j.unit, j.result
+	if err := j.module.Admits(&u.Patch); err != nil {
+		u.reject(u.location(), reasonNameClash, err.Error(), "rename that function")
+	} else if u.Modified {
+		if err := guard(j.makeEdit); err != nil {
+			u.recordError(u.location(), err)
+		}
+	}
+	u.attribute(writeStage)
+	result.Remarks, result.Failures, result.Log = u.Remarks, u.Failures, j.log.String()
+	if result.edit == nil {
+		for _, nest := range result.Nests {
+			nest.Outcome = nil
+		}
+	}
+}
+
+func (j *journey) makeEdit() error {
+	u := j.unit
+	j.result.edit = &ir.Edit{Name: u.definition().Name, Text: u.Func.String(), Patch: u.Patch}
+	return nil
+}
