@@ -3,7 +3,7 @@ SETUP ?= scripts/setup.sh
 
 GOLANGCI_LINT_VERSION := 2.15.0
 BUF_VERSION := 1.66.0
-LINKS := polly-go-cc polly-go-c++ polly-go-fc polly-go-launch polly-go-rustc
+VERSION ?= 0.1.0
 TOOLS := $(CURDIR)/build/tools
 export PATH := $(TOOLS)/bin:$(PATH)
 
@@ -12,7 +12,7 @@ export PATH := $(TOOLS)/bin:$(PATH)
 build:
 	@$(SETUP) build
 	go build -o bin/polly-go ./cmd/polly-go
-	@for link in $(LINKS); do ln -sf polly-go bin/$$link; done
+	@scripts/links.sh bin
 
 demo: build
 	@$(SETUP) run
@@ -48,8 +48,10 @@ check-python:
 	flake8 plugins
 	mypy --strict plugins
 
-dist: build
-	scripts/dist.sh
+dist:
+	@$(SETUP) dist
+	go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)' -o build/dist/polly-go ./cmd/polly-go
+	scripts/dist.sh build/dist/polly-go $(VERSION) dist
 
 clean:
 	rm -rf bin build dist

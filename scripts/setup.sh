@@ -2,7 +2,8 @@
 # Installs the Debian or Ubuntu packages that are missing for a job.
 #
 #	setup.sh build   what polly-go needs to be built
-#	setup.sh run     the same, and a clang with its LLVM tools
+#	setup.sh dist    the same, and what makes a Debian package
+#	setup.sh run     what build installs, and a clang with its LLVM tools
 #	setup.sh bench   the same, and what the benchmark compares against
 #	setup.sh lint    what the linters need
 #	setup.sh full    the newest LLVM on offer, and every optional tool that a test uses
@@ -79,6 +80,7 @@ need gcc libc6-dev libisl-dev
 llvm=$(newest is_installed)
 case ${1-} in
 build) ;;
+dist) need dpkg-dev ;;
 run) need_llvm ;;
 bench)
 	need_llvm
@@ -94,7 +96,7 @@ full)
 	command -v cargo >/dev/null || need cargo
 	;;
 *)
-	echo "usage: $0 build|run|bench|lint|full" >&2
+	echo "usage: $0 build|dist|run|bench|lint|full" >&2
 	exit 2
 	;;
 esac

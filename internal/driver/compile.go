@@ -1,0 +1,165 @@
+package driver
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// launch runs the command line COMPILER ARGS..., which may start with ccache.
+func launch(ctx context.Context, s *session, args []string) error {
+	argv, err := s.takeOptions(args)
+	switch {
+	case err != nil:
+		return err
+	case len(argv) == 0:
+		return usageError{errors.New("usage: polly-go launch COMPILER [its arguments]")}
+	case s.identify:
+		return s.printIdentity(ctx, argv[0])
+	case s.disabled:
+		return s.handOver(argv)
+	case filepath.Base(argv[0]) == "ccache" && len(argv) > 1:
+		if !s.writesFiles() {
+			return s.compileCached(ctx, argv)
+		}
+		argv = argv[1:] // a hit would write no report
+	}
+	return s.compile(ctx, argv)
+}
+
+// compile does what the command line of a compiler asks for, optimizing where it can.
+func (s *session) compile(ctx context.Context, argv []string) error {
+	words := expandResponseFiles(argv[1:])
+	if slices.ContainsFunc(words, needsOwnDriver) {
+		return s.handOver(argv)
+	}
+	dir, err := s.tempDir()
+	if err != nil {
+		if err := s.tolerate(err); err != nil {
+			return err
+		}
+		return s.handOver(argv)
+	}
+	p := askPlan(ctx, argv, dir)
+	if runtime := s.openMPFlags(ctx, argv[0], p); runtime != nil {
+		argv = slices.Concat(argv, runtime)
+		p = askPlan(ctx, argv, dir)
+	}
+	if !p.isWorthReplaying() {
+		return s.handOver(argv)
+	}
+
+	r := replay{session: s, verbose: slices.Contains(words, "-v") || slices.Contains(words, "--verbose")}
+	if p.readsStdin() {
+		if r.stdin, err = io.ReadAll(os.Stdin); err != nil {
+			return err
+		}
+	}
+	if err := r.run(ctx, p); err != nil {
+		return r.fallBack(ctx, argv, err)
+	}
+	return r.held.show()
+}
+
+// needsOwnDriver reports whether an argument asks for something that the compiler's driver does
+// itself, or can be read only once.
+func needsOwnDriver(arg string) bool {
+	return arg == "-###" || arg == "-fdriver-only" || arg == "-gen-cdb-fragment-path" ||
+		strings.HasPrefix(arg, "-MJ") || strings.HasPrefix(arg, "@/dev/") || strings.HasPrefix(arg, "@/proc/")
+}
+
+// A replay runs the jobs of a plan in place of the compiler's driver.
+type replay struct {
+	*session
+	verbose bool
+	stdin   []byte
+	// held is shown only if every job succeeds, so that nothing is said twice.
+	held output
+	// involved names the sources that polly-go changed or failed on. Without any, a failure is the user's.
+	involved []string
+}
+
+func (r *replay) run(ctx context.Context, p plan) error {
+	r.sayIfVerbose(p.banner)
+	r.held.add(output{stderr: []byte(p.messages)})
+	for _, j := range p.jobs {
+		r.sayIfVerbose(j.String() + "\n")
+		run := r.runWhole
+		if j.isOptimizable() {
+			run = r.runSplit
+		}
+		if err := run(ctx, j); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *replay) sayIfVerbose(text string) {
+	if r.verbose {
+		r.held.add(output{stderr: []byte(text)})
+	}
+}
+
+func (r *replay) runWhole(ctx context.Context, j job) error {
+	out, err := runJob(ctx, j, r.stdin)
+	r.held.add(out)
+	return err
+}
+
+// runSplit runs a compile job with the optimizer between its front end and its back end.
+func (r *replay) runSplit(ctx context.Context, j job) error {
+	front, err := runJob(ctx, j.frontEnd(r.explains()), r.stdin)
+	if err != nil {
+		return r.runWhole(ctx, j)
+	}
+	result, err := r.optimizeRaw(ctx, j, front.stdout)
+	if err != nil || result.changed {
+		r.involved = append(r.involved, j.input())
+	}
+	if err != nil {
+		return err
+	}
+	r.held.add(output{stderr: result.log})
+	if !result.changed && !j.resumesExactly() {
+		return r.runWhole(ctx, j)
+	}
+	back, err := runJob(ctx, j.backEnd(), result.code)
+	if !result.changed && (err != nil || len(back.stderr) > 0) {
+		return r.runWhole(ctx, j) // only from the source do the back end's diagnostics have their lines
+	}
+	r.held.add(output{stderr: front.stderr})
+	r.held.add(back)
+	return err
+}
+
+func runJob(ctx context.Context, j job, stdin []byte) (output, error) {
+	cmd := command(ctx, j)
+	cmd.Stdin = bytes.NewReader(stdin)
+	return capture(cmd)
+}
+
+// fallBack runs the compiler's own command after the replay has failed. The compiler then reports a
+// fault of the user's in its own words, and cleans up after it.
+func (r *replay) fallBack(ctx context.Context, argv []string, failure error) error {
+	if len(r.involved) > 0 {
+		failure = fmt.Errorf("%s: %w", strings.Join(r.involved, ", "), failure)
+		if r.isSet("strict") {
+			return failure
+		}
+	}
+	cmd := command(ctx, argv)
+	if r.stdin != nil {
+		cmd.Stdin = bytes.NewReader(r.stdin)
+	}
+	if err := runAttached(cmd); err != nil || len(r.involved) == 0 {
+		return err
+	}
+	return r.tolerate(failure)
+}

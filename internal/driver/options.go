@@ -1,0 +1,140 @@
+package driver
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/google/shlex"
+)
+
+const (
+	// flagPrefix marks polly-go's own flags among a compiler's.
+	flagPrefix = "-fpolly-go-"
+	// flagsVariable holds flags for every call.
+	flagsVariable = "POLLY_GO_FLAGS"
+)
+
+// options are polly-go's own flags, from the environment and then from the command line.
+type options struct {
+	// flags go to the optimizer, each as one word: -name or -name=value.
+	flags []string
+	// disabled and identify are the flags that the wrapper keeps to itself.
+	disabled, identify bool
+}
+
+// takeOptions sets the session's options and returns the arguments that are left for the compiler.
+func (s *session) takeOptions(args []string) ([]string, error) {
+	words, err := shlex.Split(os.Getenv(flagsVariable))
+	if err != nil {
+		return nil, usageError{fmt.Errorf("%s: %w", flagsVariable, err)}
+	}
+	for _, word := range words {
+		if !strings.HasPrefix(word, "-") {
+			return nil, usageError{fmt.Errorf("%s: %q is not a flag; write -name=value", flagsVariable, word)}
+		}
+		s.add(word)
+	}
+	var rest []string
+	for _, arg := range args {
+		// A response file stays as it is, unless it holds flags that the compiler must not see.
+		words := expandResponseFiles([]string{arg})
+		if !slices.ContainsFunc(words, isOwnFlag) {
+			words = []string{arg}
+		}
+		for _, word := range words {
+			if isOwnFlag(word) {
+				s.add(word)
+			} else {
+				rest = append(rest, word)
+			}
+		}
+	}
+	if err := s.checkFlags(s.flags); err != nil {
+		return nil, usageError{err}
+	}
+	return rest, nil
+}
+
+func isOwnFlag(arg string) bool { return strings.HasPrefix(arg, flagPrefix) }
+
+// add takes a flag in any of its spellings: -name, --name or -fpolly-go-name.
+func (o *options) add(word string) {
+	switch flag := "-" + strings.TrimLeft(strings.TrimPrefix(word, flagPrefix), "-"); flag {
+	case "-disable":
+		o.disabled = true
+	case "-identity":
+		o.identify = true
+	default:
+		o.flags = append(o.flags, flag)
+	}
+}
+
+// values returns every value given to a flag; a flag without one counts as "true".
+func (o *options) values(name string) []string {
+	var found []string
+	for _, flag := range o.flags {
+		if flag == "-"+name {
+			found = append(found, "true")
+		} else if value, ok := strings.CutPrefix(flag, "-"+name+"="); ok {
+			found = append(found, value)
+		}
+	}
+	return found
+}
+
+// isSet reports whether any of the named flags is given, and not switched off again.
+func (o *options) isSet(names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool {
+		values := o.values(name)
+		return len(values) > 0 && !slices.Contains([]string{"", "0", "false"}, values[len(values)-1])
+	})
+}
+
+// writesFiles reports whether the optimizer has files to write besides the IR.
+func (o *options) writesFiles() bool {
+	return o.isSet("stats", "remarks-yaml", "report", "report-dir")
+}
+
+// explains reports whether the user will read about the loops, and so needs source lines and names.
+func (o *options) explains() bool {
+	return o.writesFiles() || o.isSet("remarks", "print-scops", "print-ast", "print-after")
+}
+
+func (o *options) parallel() bool { return o.isSet("parallel", "parallel-force") }
+
+// expandResponseFiles replaces each @FILE by the words in it. One that cannot be read is left for
+// the compiler to complain about.
+func expandResponseFiles(args []string) []string { return expandUnless(nil, args) }
+
+func expandUnless(open, args []string) []string {
+	var words []string
+	for _, arg := range args {
+		if inner, ok := readResponseFile(arg); ok && !slices.Contains(open, arg) {
+			words = append(words, expandUnless(append(open, arg), inner)...)
+		} else {
+			words = append(words, arg)
+		}
+	}
+	return words
+}
+
+func readResponseFile(arg string) ([]string, bool) {
+	path, ok := strings.CutPrefix(arg, "@")
+	if !ok || !isRegularFile(path) {
+		return nil, false
+	}
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, false
+	}
+	words, err := shlex.Split(string(text))
+	return words, err == nil
+}
+
+// isRegularFile tells a file that can be read twice from a pipe or a terminal.
+func isRegularFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
