@@ -34,6 +34,9 @@ func newFindings(opts *options, module *ir.Module, std streams) *findings {
 }
 
 func wantsColour(w io.Writer) bool {
+	if os.Getenv("CLICOLOR_FORCE") == "1" {
+		return true
+	}
 	f, ok := w.(*os.File)
 	return ok && term.IsTerminal(int(f.Fd())) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 }

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+
+	"github.com/polly-go/polly-go/internal/driver"
 )
 
 // The exit statuses.
@@ -26,6 +28,9 @@ type streams struct {
 type usageError struct{ error }
 
 func main() {
+	if wrapper, ok := driver.Select(os.Args); ok {
+		os.Exit(wrapper.Run(checkWrapperFlags))
+	}
 	os.Exit(run(context.Background(), os.Args[1:], streams{os.Stdin, os.Stdout, os.Stderr}))
 }
 

@@ -19,7 +19,7 @@ func optimize(ctx context.Context, opts *options, table []*pipeline.Pass, std st
 		return usageError{err}
 	}
 	start := time.Now()
-	module, err := readModule(opts.input, std.in)
+	module, err := readModule(ctx, opts.input, std.in)
 	if err != nil {
 		return err
 	}
@@ -43,10 +43,13 @@ func optimize(ctx context.Context, opts *options, table []*pipeline.Pass, std st
 	return err
 }
 
-func readModule(path string, stdin io.Reader) (*ir.Module, error) {
+func readModule(ctx context.Context, path string, stdin io.Reader) (*ir.Module, error) {
 	name, source, err := readInput(path, stdin)
 	if err != nil {
 		return nil, err
+	}
+	if source, err = asText(ctx, source); err != nil {
+		return nil, fileError(name, err)
 	}
 	return ir.Parse(name, source)
 }

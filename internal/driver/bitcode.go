@@ -1,21 +1,21 @@
 package driver
 
 import (
-	"bytes"
 	"context"
 	"slices"
+	"strings"
 )
 
 // IsBitcode reports whether data is LLVM bitcode, bare or in Apple's wrapper.
-func IsBitcode(data []byte) bool {
-	return bytes.HasPrefix(data, []byte("BC\xc0\xde")) || bytes.HasPrefix(data, []byte("\xde\xc0\x17\x0b"))
+func IsBitcode(data string) bool {
+	return strings.HasPrefix(data, "BC\xc0\xde") || strings.HasPrefix(data, "\xde\xc0\x17\x0b")
 }
 
 // Disassemble turns bitcode into IR text. It takes the oldest llvm-dis that can read it, so that
 // the compiler that wrote the bitcode can read the text.
-func Disassemble(ctx context.Context, bitcode []byte) ([]byte, error) {
+func Disassemble(ctx context.Context, bitcode string) (string, error) {
 	if _, err := disassembler.findDefault(); err != nil {
-		return nil, err
+		return "", err
 	}
 	var failure error
 	for _, name := range slices.Backward(disassembler.names()) {
@@ -23,11 +23,11 @@ func Disassemble(ctx context.Context, bitcode []byte) ([]byte, error) {
 		if err != nil {
 			continue
 		}
-		out, err := runJob(ctx, job{path}, bitcode)
+		out, err := runJob(ctx, job{path}, []byte(bitcode))
 		if err == nil {
-			return out.stdout, nil
+			return string(out.stdout), nil
 		}
 		failure = err
 	}
-	return nil, failure
+	return "", failure
 }

@@ -102,6 +102,9 @@ func (s *session) optimize(ctx context.Context, source string, code []byte) (opt
 	}
 	cmd := command(ctx, slices.Concat([]string{s.self}, s.flags, []string{in}))
 	cmd.Args[0] = "polly-go" // under the name of a link it would be the wrapper again
+	if stderrHasColour() {
+		cmd.Env = append(cmd.Env, "CLICOLOR_FORCE=1")
+	}
 	out, err := capture(cmd)
 	if err != nil {
 		return optimized{}, err

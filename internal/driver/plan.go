@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mattn/go-isatty"
+	"golang.org/x/term"
 )
 
 // A plan is what a compiler's driver would do for a command line.
@@ -33,8 +33,7 @@ func askPlan(ctx context.Context, argv []string, dir string) plan {
 }
 
 func stderrHasColour() bool {
-	term := os.Getenv("TERM")
-	return isatty.IsTerminal(os.Stderr.Fd()) && term != "" && term != "dumb" && os.Getenv("NO_COLOR") == ""
+	return term.IsTerminal(int(os.Stderr.Fd())) && os.Getenv("TERM") != "dumb" && os.Getenv("NO_COLOR") == ""
 }
 
 var (

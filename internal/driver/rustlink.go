@@ -135,7 +135,7 @@ type rewriter func(name string, bitcode []byte) ([]byte, error)
 // rewriteBitcode applies rewrite to a file if it is bitcode, and reports whether that changed it.
 func rewriteBitcode(path string, rewrite rewriter) (bool, error) {
 	old, err := os.ReadFile(path)
-	if err != nil || !IsBitcode(old) {
+	if err != nil || !IsBitcode(string(old)) {
 		return false, err
 	}
 	content, err := rewrite(filepath.Base(path), old)
