@@ -38,7 +38,7 @@ func TestBuildSystems(t *testing.T) {
 func TestCargo(t *testing.T) {
 	testkit.Tool(t, "cargo")
 	p := newProject(t, "cargo").with("CARGO_TARGET_DIR=target", "RUSTC_WRAPPER=")
-	if _, tools, _ := strings.Cut(p.run("polly-go", "doctor").stdout, "\nrustc"); strings.Contains(tools, "unavailable") {
+	if _, tools, _ := strings.Cut(p.try("polly-go", "doctor").stdout, "\nrustc"); strings.Contains(tools, "unavailable") {
 		t.Skip("rustc", tools)
 	}
 	const program = "target/release/app"

@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -23,7 +21,7 @@ func launch(ctx context.Context, s *session, args []string) error {
 	case s.identify:
 		return s.printIdentity(ctx, argv[0])
 	case s.disabled:
-		return s.handOver(argv)
+		return s.handOver(ctx, argv)
 	case filepath.Base(argv[0]) == "ccache" && len(argv) > 1:
 		if !s.writesFiles() {
 			return s.compileCached(ctx, argv)
@@ -37,14 +35,14 @@ func launch(ctx context.Context, s *session, args []string) error {
 func (s *session) compile(ctx context.Context, argv []string) error {
 	words := expandResponseFiles(argv[1:])
 	if slices.ContainsFunc(words, needsOwnDriver) {
-		return s.handOver(argv)
+		return s.handOver(ctx, argv)
 	}
 	dir, err := s.tempDir()
 	if err != nil {
 		if err := s.tolerate(err); err != nil {
 			return err
 		}
-		return s.handOver(argv)
+		return s.handOver(ctx, argv)
 	}
 	p := askPlan(ctx, argv, dir)
 	if runtime := s.openMPFlags(ctx, argv[0], p); runtime != nil {
@@ -52,12 +50,12 @@ func (s *session) compile(ctx context.Context, argv []string) error {
 		p = askPlan(ctx, argv, dir)
 	}
 	if !p.isWorthReplaying() {
-		return s.handOver(argv)
+		return s.handOver(ctx, argv)
 	}
 
 	r := replay{session: s, verbose: slices.Contains(words, "-v") || slices.Contains(words, "--verbose")}
 	if p.readsStdin() {
-		if r.stdin, err = io.ReadAll(os.Stdin); err != nil {
+		if r.stdin, err = readStdin(ctx); err != nil {
 			return err
 		}
 	}

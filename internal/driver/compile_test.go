@@ -68,6 +68,7 @@ func TestUnchangedFileIsTheCompilersOwn(t *testing.T) {
 		"-O2 -c list.c",
 		"-O3 -g -fPIC -ffunction-sections -I. -Werror -MD -c list.c",
 		"-O2 -g -gsplit-dwarf -MD -MF deps -MT target -MP -c list.c -o out.o",
+		"-O2 -g -grecord-command-line -frecord-command-line -c list.c",
 		"-O2 -S list.c -o -",
 		"-O2 -S -emit-llvm list.c",
 		"-O2 -fsanitize=address,undefined -c list.c",
@@ -108,7 +109,7 @@ func TestPassesThrough(t *testing.T) {
 		"-c kernel.c", "-O2 -O0 -c kernel.c", "-Os -c kernel.c", "-Oz -c kernel.c", "-Og -c kernel.c",
 		"-O2 -E kernel.c", "-O2 -M main.c", "-O2 -fsyntax-only kernel.c", "-O2 -c -### kernel.c",
 		"-O2 --coverage -c kernel.c", "-O2 -fprofile-generate -c kernel.c", "-O2 -fprofile-instr-generate -c kernel.c",
-		"-O2 -c empty.s", "-O2 -c empty.S", "--version", "-v", "-dumpversion", "-print-resource-dir",
+		"-O2 -finstrument-functions -c kernel.c", "-O2 -c empty.s", "-O2 -c empty.S", "--version", "-v", "-dumpversion", "-print-resource-dir",
 	} {
 		t.Run(line, func(t *testing.T) {
 			p := newProject(t, "project").with(instrument)

@@ -15,6 +15,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 )
@@ -49,7 +50,9 @@ func Select(commandLine []string) (Command, bool) {
 // Run runs the command and returns its exit status. The function checkFlags says whether the
 // optimizer takes the given flags.
 func (c Command) Run(checkFlags func([]string) error) int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	// A signal that is ignored, as under nohup, must stay so for the compiler.
+	interrupts := slices.DeleteFunc([]os.Signal{syscall.SIGINT, syscall.SIGHUP}, signal.Ignored)
+	ctx, stop := signal.NotifyContext(context.Background(), append(interrupts, syscall.SIGTERM)...)
 	defer stop()
 	s, err := newSession(checkFlags)
 	if err == nil {

@@ -65,7 +65,7 @@ func (j job) isOptimizable() bool {
 		// Profiles and coverage describe the loops as they are written.
 		!j.hasFlag("-fprofile-instrument", "-fprofile-generate", "-fprofile-use", "-fprofile-sample-use",
 			"-fprofile-arcs", "-ftest-coverage", "-coverage-notes-file", "-coverage-data-file",
-			"-fcoverage-mapping", "-fpseudo-probe-for-profiling", "-fmemory-profile") &&
+			"-fcoverage-mapping", "-fpseudo-probe-for-profiling", "-fmemory-profile", "-finstrument-function") &&
 		// Another job has optimized this code or will, or it is for an accelerator.
 		!j.hasFlag("-disable-llvm-passes", "-disable-llvm-optzns", "-fthinlto-index=",
 			"-fopenmp-is-device", "-fopenmp-is-target-device", "-fsycl-is-device")
@@ -114,6 +114,16 @@ func (j job) backEnd() job {
 		flags = slices.Delete(flags, i, i+2)
 	}
 	return slices.Concat(j[:2], flags, job{"-o", j.output(), "-x", "ir", standardStream})
+}
+
+// unrecord removes arguments that the user did not give from the copies of the command line that
+// the job embeds in its output.
+func (j job) unrecord(args []string) {
+	for i := 1; i < len(j); i++ {
+		if j[i-1] == "-record-command-line" || j[i-1] == "-dwarf-debug-flags" {
+			j[i] = strings.Replace(j[i], " "+strings.Join(args, " "), "", 1)
+		}
+	}
 }
 
 // String gives the job as the compiler's -v does; build systems read that.

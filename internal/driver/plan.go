@@ -29,7 +29,11 @@ func askPlan(ctx context.Context, argv []string, dir string) plan {
 	if err != nil {
 		return plan{}
 	}
-	return parsePlan(string(out.stderr))
+	p := parsePlan(string(out.stderr))
+	for _, j := range p.jobs {
+		j.unrecord(query[1:])
+	}
+	return p
 }
 
 func stderrHasColour() bool {

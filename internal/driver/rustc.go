@@ -30,7 +30,7 @@ func wrapRustc(ctx context.Context, s *session, args []string) error {
 	}
 	c := crate{session: s, rustc: argv[0], args: parseRustArgs(argv[1:])}
 	if !c.args.generatesCode() {
-		return s.handOver(argv)
+		return s.handOver(ctx, argv)
 	}
 	if err := c.build(ctx); err != nil {
 		return err
@@ -121,9 +121,11 @@ func (c crate) finishArchives(ctx context.Context, tools rustTools) error {
 		}
 		return c.optimizeBitcode(ctx, tools, c.args.value("--crate-name"), bitcode)
 	}
-	if slices.Contains(types, "lib") || slices.Contains(types, "rlib") {
+	if c.args.isOptimizable() && (slices.Contains(types, "lib") || slices.Contains(types, "rlib")) {
 		if err := c.rewriteArchive(ctx, tools, stem+".rlib", optimize); err != nil {
-			return err
+			if err := c.tolerate(err); err != nil {
+				return err
+			}
 		}
 	}
 	if !slices.Contains(types, "staticlib") {

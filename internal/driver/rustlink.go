@@ -1,14 +1,10 @@
 package driver
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -32,155 +28,54 @@ func linkRust(ctx context.Context, s *session, args []string) error {
 		return usageError{errors.New("rust-link is for polly-go-rustc to run")}
 	}
 	s.flags = settings.Flags
-	if settings.Log != "" {
-		log, err := os.Create(settings.Log)
-		if err != nil {
-			return err
-		}
-		defer log.Close()
-		s.log = log
-		for _, arg := range expandResponseFiles(args) {
-			if !strings.HasSuffix(arg, ".rcgu.o") {
-				continue
-			}
-			if _, err := rewriteBitcode(arg, func(name string, bitcode []byte) ([]byte, error) {
-				crate, _, _ := strings.Cut(name, "-")
-				return s.optimizeBitcode(ctx, settings.Tools, crate, bitcode)
-			}); err != nil {
-				return err
-			}
-		}
-	}
 	argv := slices.Concat([]string{settings.Linker}, args, []string{"-B" + settings.Tools.LinkerDir, "-fuse-ld=lld"})
 	if s.parallel() {
 		argv = append(argv, openMPRuntime(ctx, settings.Tools.Clang, slices.Contains(args, "-static-pie"))...)
 	}
-	return s.handOver(argv)
-}
-
-// rustTools are the programs that work on the bitcode of one rustc.
-type rustTools struct {
-	Opt, Disassembler, Archiver, Clang string
-	LinkerDir                          string // holds ld.lld
-}
-
-// findRustTools returns the tools for a rustc, given what it prints for -vV.
-func findRustTools(ctx context.Context, rustc, version string) (rustTools, error) {
-	major := llvmMajor(version)
-	set := toolsOfVersion(ctx, major)
-	var (
-		tools rustTools
-		errs  [5]error
-	)
-	tools.Opt, errs[0] = set.find(optTool)
-	tools.Disassembler, errs[1] = set.find(disassembler)
-	tools.Archiver, errs[2] = set.find(archiver)
-	tools.Clang, errs[3] = set.find(rustBackEnd)
-	tools.LinkerDir, errs[4] = findLLD(ctx, rustc, set)
-	if err := cmp.Or(errs[:]...); err != nil {
-		return rustTools{}, fmt.Errorf("rustc uses LLVM %s: %w", major, err)
+	if settings.Log == "" {
+		return s.handOver(ctx, argv)
 	}
-	return tools, nil
-}
-
-// findLLD returns the directory of rustc's own ld.lld, or else of the system's of that version.
-func findLLD(ctx context.Context, rustc string, set toolSet) (string, error) {
-	libraries, err := ask(ctx, rustc, "--print", "target-libdir")
+	log, err := os.Create(settings.Log)
 	if err != nil {
-		return "", err
+		return err
 	}
-	for _, dir := range []string{filepath.Join(libraries, "..", "bin", "gcc-ld"), set.dir} {
-		if isRegularFile(filepath.Join(dir, "ld.lld")) {
-			return dir, nil
+	defer log.Close()
+	s.log = log
+	return s.linkOptimized(ctx, settings.Tools, argv)
+}
+
+// linkOptimized optimizes the crate's objects and links; if that fails, it links them as they were.
+func (s *session) linkOptimized(ctx context.Context, tools rustTools, argv []string) error {
+	originals := map[string][]byte{}
+	for _, path := range expandResponseFiles(argv) {
+		if !strings.HasSuffix(path, ".rcgu.o") {
+			continue
 		}
-	}
-	return "", fmt.Errorf("cannot find ld.lld; install lld-%s", set.major)
-}
-
-// compile turns bitcode into an object.
-func (t rustTools) compile(ctx context.Context, bitcode []byte) ([]byte, error) {
-	out, err := runJob(ctx, job{t.Clang, "-O3", "-fPIC", "-ffunction-sections", "-fdata-sections",
-		"-Wno-override-module", "-c", "-o", standardStream, "-x", "ir", standardStream}, bitcode)
-	return out.stdout, err
-}
-
-// optimizeBitcode returns the optimized bitcode, or the same if that fails and may.
-func (s *session) optimizeBitcode(ctx context.Context, tools rustTools, crate string, bitcode []byte) ([]byte, error) {
-	better, err := s.roundTrip(ctx, tools, crate, bitcode)
-	if err != nil {
-		return bitcode, s.tolerate(fmt.Errorf("%s: %w", crate, err))
-	}
-	return better, nil
-}
-
-func (s *session) roundTrip(ctx context.Context, tools rustTools, crate string, bitcode []byte) ([]byte, error) {
-	text, err := runJob(ctx, job{tools.Disassembler}, bitcode)
-	if err != nil {
-		return bitcode, err
-	}
-	// The summary describes the old code; opt writes a new one.
-	code, _, _ := bytes.Cut(text.stdout, []byte("\n^0 = "))
-	result, err := s.optimize(ctx, crate, code)
-	s.log.Write(result.log)
-	if err != nil || !result.changed {
-		return bitcode, err
-	}
-	out, err := runJob(ctx, job{tools.Opt, "-module-summary", "-module-hash"}, result.code)
-	return out.stdout, err
-}
-
-// A rewriter turns the bitcode in the named object file into its new content.
-type rewriter func(name string, bitcode []byte) ([]byte, error)
-
-// rewriteBitcode applies rewrite to a file if it is bitcode, and reports whether that changed it.
-func rewriteBitcode(path string, rewrite rewriter) (bool, error) {
-	old, err := os.ReadFile(path)
-	if err != nil || !IsBitcode(string(old)) {
-		return false, err
-	}
-	content, err := rewrite(filepath.Base(path), old)
-	if err != nil || bytes.Equal(content, old) {
-		return false, err
-	}
-	// The file may be a hard link into rustc's incremental cache.
-	if err := os.Remove(path); err != nil {
-		return false, err
-	}
-	return true, os.WriteFile(path, content, 0o666)
-}
-
-// rewriteArchive applies rewrite to the members of an archive that are bitcode.
-func (s *session) rewriteArchive(ctx context.Context, tools rustTools, archive string, rewrite rewriter) error {
-	archive, err := filepath.Abs(archive)
-	if err != nil {
-		return err
-	}
-	dir, err := s.tempDir()
-	if err != nil {
-		return err
-	}
-	extract := command(ctx, []string{tools.Archiver, "x", archive})
-	extract.Dir = dir
-	if _, err := capture(extract); err != nil {
-		return err
-	}
-	members, err := os.ReadDir(dir)
-	if err != nil {
-		return err
-	}
-	var replaced []string
-	for _, member := range members {
-		path := filepath.Join(dir, member.Name())
-		changed, err := rewriteBitcode(path, rewrite)
+		original, err := rewriteBitcode(path, func(name string, bitcode []byte) ([]byte, error) {
+			crate, _, _ := strings.Cut(name, "-")
+			return s.optimizeBitcode(ctx, tools, crate, bitcode)
+		})
 		if err != nil {
 			return err
 		}
-		if changed {
-			replaced = append(replaced, path)
+		if original != nil {
+			originals[path] = original
 		}
 	}
-	if len(replaced) > 0 {
-		_, err = ask(ctx, append([]string{tools.Archiver, "r", archive}, replaced...)...)
+	if len(originals) == 0 || s.isSet("strict") {
+		return s.handOver(ctx, argv)
 	}
-	return err
+	out, failure := capture(command(ctx, argv))
+	if failure == nil {
+		return out.show()
+	}
+	for path, original := range originals {
+		if err := os.WriteFile(path, original, 0o666); err != nil {
+			return err
+		}
+	}
+	if err := runAttached(command(ctx, argv)); err != nil {
+		return err
+	}
+	return s.tolerate(failure)
 }

@@ -2,6 +2,7 @@ package driver
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -67,13 +68,30 @@ func (s *session) link(command string) (string, error) {
 }
 
 // handOver replaces polly-go with the command. It returns only if that cannot be started.
-func (s *session) handOver(argv []string) error {
+func (s *session) handOver(ctx context.Context, argv []string) error {
 	path, err := exec.LookPath(argv[0])
-	if err != nil {
+	if err := cmp.Or(ctx.Err(), err); err != nil {
 		return err
 	}
 	s.close()
 	return fmt.Errorf("%s: %w", path, syscall.Exec(path, argv, os.Environ()))
+}
+
+// readStdin reads standard input to its end, unless a signal comes first.
+func readStdin(ctx context.Context) ([]byte, error) {
+	var data []byte
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		data, err = io.ReadAll(os.Stdin)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return data, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
 }
 
 // command prepares argv to run with the given additions to the environment.
