@@ -1,0 +1,104 @@
+from pollygo.v1 import model_pb2 as _model_pb2
+from pollygo.v1 import remark_pb2 as _remark_pb2
+from google.protobuf.internal import containers as _containers
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Mapping, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class Failure(_message.Message):
+    __slots__ = ["function", "location", "message", "pass_name"]
+    FUNCTION_FIELD_NUMBER: _ClassVar[int]
+    LOCATION_FIELD_NUMBER: _ClassVar[int]
+    MESSAGE_FIELD_NUMBER: _ClassVar[int]
+    PASS_NAME_FIELD_NUMBER: _ClassVar[int]
+    function: str
+    location: _remark_pb2.Location
+    message: str
+    pass_name: str
+    def __init__(self, pass_name: _Optional[str] = ..., function: _Optional[str] = ..., location: _Optional[_Union[_remark_pb2.Location, _Mapping]] = ..., message: _Optional[str] = ...) -> None: ...
+
+class Outcome(_message.Message):
+    __slots__ = ["ast", "entry", "guard"]
+    AST_FIELD_NUMBER: _ClassVar[int]
+    ENTRY_FIELD_NUMBER: _ClassVar[int]
+    GUARD_FIELD_NUMBER: _ClassVar[int]
+    ast: str
+    entry: str
+    guard: str
+    def __init__(self, entry: _Optional[str] = ..., ast: _Optional[str] = ..., guard: _Optional[str] = ...) -> None: ...
+
+class Patch(_message.Message):
+    __slots__ = ["allocates", "declarations", "definitions", "destructors", "groups", "nodes", "synchronizes"]
+    ALLOCATES_FIELD_NUMBER: _ClassVar[int]
+    DECLARATIONS_FIELD_NUMBER: _ClassVar[int]
+    DEFINITIONS_FIELD_NUMBER: _ClassVar[int]
+    DESTRUCTORS_FIELD_NUMBER: _ClassVar[int]
+    GROUPS_FIELD_NUMBER: _ClassVar[int]
+    NODES_FIELD_NUMBER: _ClassVar[int]
+    SYNCHRONIZES_FIELD_NUMBER: _ClassVar[int]
+    allocates: bool
+    declarations: _containers.RepeatedCompositeFieldContainer[Symbol]
+    definitions: _containers.RepeatedCompositeFieldContainer[Symbol]
+    destructors: _containers.RepeatedScalarFieldContainer[str]
+    groups: _containers.RepeatedScalarFieldContainer[str]
+    nodes: _containers.RepeatedScalarFieldContainer[str]
+    synchronizes: bool
+    def __init__(self, definitions: _Optional[_Iterable[_Union[Symbol, _Mapping]]] = ..., declarations: _Optional[_Iterable[_Union[Symbol, _Mapping]]] = ..., destructors: _Optional[_Iterable[str]] = ..., nodes: _Optional[_Iterable[str]] = ..., groups: _Optional[_Iterable[str]] = ..., allocates: bool = ..., synchronizes: bool = ...) -> None: ...
+
+class Settings(_message.Message):
+    __slots__ = ["budget", "cache_bytes", "instrument", "parallel", "parallel_force", "print_ast"]
+    BUDGET_FIELD_NUMBER: _ClassVar[int]
+    CACHE_BYTES_FIELD_NUMBER: _ClassVar[int]
+    INSTRUMENT_FIELD_NUMBER: _ClassVar[int]
+    PARALLEL_FIELD_NUMBER: _ClassVar[int]
+    PARALLEL_FORCE_FIELD_NUMBER: _ClassVar[int]
+    PRINT_AST_FIELD_NUMBER: _ClassVar[int]
+    budget: int
+    cache_bytes: _containers.RepeatedScalarFieldContainer[int]
+    instrument: bool
+    parallel: bool
+    parallel_force: bool
+    print_ast: bool
+    def __init__(self, parallel: bool = ..., parallel_force: bool = ..., instrument: bool = ..., print_ast: bool = ..., cache_bytes: _Optional[_Iterable[int]] = ..., budget: _Optional[int] = ...) -> None: ...
+
+class Symbol(_message.Message):
+    __slots__ = ["name", "text"]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    text: bytes
+    def __init__(self, name: _Optional[str] = ..., text: _Optional[bytes] = ...) -> None: ...
+
+class Unit(_message.Message):
+    __slots__ = ["abandoned", "detections", "failures", "file", "function", "lines", "modified", "module", "name", "outcomes", "patch", "remarks", "scops", "settings"]
+    ABANDONED_FIELD_NUMBER: _ClassVar[int]
+    DETECTIONS_FIELD_NUMBER: _ClassVar[int]
+    FAILURES_FIELD_NUMBER: _ClassVar[int]
+    FILE_FIELD_NUMBER: _ClassVar[int]
+    FUNCTION_FIELD_NUMBER: _ClassVar[int]
+    LINES_FIELD_NUMBER: _ClassVar[int]
+    MODIFIED_FIELD_NUMBER: _ClassVar[int]
+    MODULE_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    OUTCOMES_FIELD_NUMBER: _ClassVar[int]
+    PATCH_FIELD_NUMBER: _ClassVar[int]
+    REMARKS_FIELD_NUMBER: _ClassVar[int]
+    SCOPS_FIELD_NUMBER: _ClassVar[int]
+    SETTINGS_FIELD_NUMBER: _ClassVar[int]
+    abandoned: bool
+    detections: _containers.RepeatedCompositeFieldContainer[_model_pb2.Detection]
+    failures: _containers.RepeatedCompositeFieldContainer[Failure]
+    file: str
+    function: bytes
+    lines: _containers.RepeatedScalarFieldContainer[int]
+    modified: bool
+    module: bytes
+    name: str
+    outcomes: _containers.RepeatedCompositeFieldContainer[Outcome]
+    patch: Patch
+    remarks: _containers.RepeatedCompositeFieldContainer[_remark_pb2.Remark]
+    scops: _containers.RepeatedCompositeFieldContainer[_model_pb2.Scop]
+    settings: Settings
+    def __init__(self, name: _Optional[str] = ..., file: _Optional[str] = ..., module: _Optional[bytes] = ..., function: _Optional[bytes] = ..., lines: _Optional[_Iterable[int]] = ..., modified: bool = ..., abandoned: bool = ..., settings: _Optional[_Union[Settings, _Mapping]] = ..., detections: _Optional[_Iterable[_Union[_model_pb2.Detection, _Mapping]]] = ..., scops: _Optional[_Iterable[_Union[_model_pb2.Scop, _Mapping]]] = ..., outcomes: _Optional[_Iterable[_Union[Outcome, _Mapping]]] = ..., remarks: _Optional[_Iterable[_Union[_remark_pb2.Remark, _Mapping]]] = ..., failures: _Optional[_Iterable[_Union[Failure, _Mapping]]] = ..., patch: _Optional[_Union[Patch, _Mapping]] = ...) -> None: ...
