@@ -1,0 +1,84 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A family is a way to build a kernel.
+type family int
+
+const (
+	// plain is the language's own LLVM compiler at -O3: clang, rustc or flang.
+	plain family = iota
+	polly
+	gcc
+	openBLAS
+	pollyGo
+)
+
+// The compilers that the report refers to.
+const (
+	baselineName   = "clang"
+	tunedPollyName = "polly-stripmine"
+	openBLASName   = "openblas"
+	pollyGoName    = "polly-go"
+	threadedName   = "polly-go-threads"
+)
+
+// A compiler is one column of the tables.
+type compiler struct {
+	name     string
+	family   family
+	flags    []string
+	threaded bool
+}
+
+func allCompilers() []compiler {
+	standard := []string{"-mllvm", "-polly"}
+	stripmine := slices.Concat(standard, []string{"-mllvm", "-polly-vectorizer=stripmine"})
+	hoisting := slices.Concat(stripmine, []string{"-mllvm", "-polly-invariant-load-hoisting"})
+	threads := slices.Concat(stripmine, []string{"-mllvm", "-polly-parallel"})
+	return []compiler{
+		{name: baselineName, family: plain},
+		{name: "polly", family: polly, flags: standard},
+		{name: tunedPollyName, family: polly, flags: stripmine},
+		{name: "polly-hoisting", family: polly, flags: hoisting},
+		{name: "gcc", family: gcc, flags: []string{"-floop-nest-optimize"}},
+		{name: openBLASName, family: openBLAS, flags: []string{"-DOPENBLAS"}},
+		{name: pollyGoName, family: pollyGo},
+		{name: "polly-threads", family: polly, flags: threads, threaded: true},
+		{name: threadedName, family: pollyGo, flags: []string{"-parallel"}, threaded: true},
+	}
+}
+
+// chooseCompilers returns the baseline and those in a comma-separated list; an empty list is all.
+func chooseCompilers(list string, threads bool) ([]compiler, error) {
+	all := allCompilers()
+	if list == "" {
+		return slices.DeleteFunc(all, func(c compiler) bool { return c.threaded && !threads }), nil
+	}
+	var known []string
+	for _, c := range all {
+		known = append(known, c.name)
+	}
+	wanted := append(strings.Split(list, ","), baselineName)
+	if threads {
+		wanted = append(wanted, threadedName)
+	}
+	for _, name := range wanted {
+		if !slices.Contains(known, name) {
+			return nil, fmt.Errorf("no compiler %q; there are %s", name, strings.Join(known, ", "))
+		}
+	}
+	return slices.DeleteFunc(all, func(c compiler) bool { return !slices.Contains(wanted, c.name) }), nil
+}
+
+func (c compiler) appliesTo(k kernel) bool {
+	return (c.family != gcc || k.forClang()) && (c.family != openBLAS || k.hasOpenBLASTwin())
+}
+
+// keepsBits says whether results should equal the baseline's. GCC fuses other products than clang
+// does, and OpenBLAS sums in another order.
+func (c compiler) keepsBits() bool { return c.family != gcc && c.family != openBLAS }
