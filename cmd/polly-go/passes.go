@@ -1,6 +1,10 @@
 package main
 
 import (
+	"github.com/polly-go/polly-go/passes/delicm"
+	"github.com/polly-go/polly-go/passes/expander"
+	"github.com/polly-go/polly-go/passes/optree"
+	"github.com/polly-go/polly-go/passes/simplify"
 	"github.com/polly-go/polly-go/pipeline"
 )
 
@@ -11,5 +15,10 @@ const tunedPipeline = "detect,scopinfo,simplify,optree,delicm,simplify,prune,sch
 func builtinPasses() []*pipeline.Pass {
 	return []*pipeline.Pass{
 		// One line per pass.
+		simplify.New(),
+		optree.New(),
+		delicm.New(),
+		expander.MSE(),
+		expander.Storage(),
 	}
 }

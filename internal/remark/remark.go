@@ -22,6 +22,8 @@ type Reason string
 // The reasons that any pass may give.
 const (
 	OverQuota Reason = "over-quota"
+	// AlreadyScheduled says that a pass came too late: marks in the schedule rest on the accesses.
+	AlreadyScheduled Reason = "already-scheduled"
 )
 
 // A Location is a place in the user's source. Without debug info it has only IRLine.

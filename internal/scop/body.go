@@ -62,11 +62,13 @@ func (st *Stmt) ReplaceUses(old, replacement ir.Value) {
 }
 
 // AddInput returns a parameter of the body that has the value of input.
-func (st *Stmt) AddInput(input Input, like *ir.Param) *ir.Param {
-	if i := slices.Index(st.Inputs, input); i >= 0 && st.Body.Params[i].Typ.Equal(like.Typ) {
-		return st.Body.Params[i]
+func (st *Stmt) AddInput(input Input, t *ir.Type) *ir.Param {
+	for i, p := range st.Body.Params {
+		if p.Typ.Equal(t) && st.Inputs[i].Equal(input) {
+			return p
+		}
 	}
-	p := &ir.Param{Name: st.freshName(), Typ: like.Typ}
+	p := &ir.Param{Name: st.freshName(), Typ: t}
 	st.Body.Params, st.Inputs = append(st.Body.Params, p), append(st.Inputs, input)
 	return p
 }

@@ -29,6 +29,7 @@ type Analysis struct {
 	touches  map[touchKey][]*Touch
 	timed    map[*Touch]isl.Map
 	flows    map[flowKey]cachedFlow
+	finals   map[*scop.Array]cachedFlow
 	// looping says for each statement whether its body has a loop.
 	looping map[*scop.Stmt]bool
 }
@@ -49,7 +50,7 @@ func Analyze(a *isl.Arena, s *scop.Scop) *Analysis {
 	an := &Analysis{
 		Arena: a, Scop: s, Context: s.Context(a),
 		runs: map[runKey]*Run{}, touches: map[touchKey][]*Touch{},
-		timed: map[*Touch]isl.Map{}, flows: map[flowKey]cachedFlow{},
+		timed: map[*Touch]isl.Map{}, flows: map[flowKey]cachedFlow{}, finals: map[*scop.Array]cachedFlow{},
 	}
 	an.Refresh()
 	return an

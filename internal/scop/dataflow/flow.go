@@ -125,7 +125,13 @@ func (an *Analysis) inTime(t *Touch) isl.Map {
 // each From is { Array[] -> Writer[] }, and Initial holds the written cells that no must-write reaches.
 // A private array has no final values.
 func (an *Analysis) Final(array *scop.Array) *Flow {
-	return an.final(array, an.Writes(array), false)
+	writes := an.Writes(array)
+	entry, known := an.finals[array]
+	if !known || !slices.Equal(entry.writes, writes) {
+		entry = cachedFlow{writes, an.final(array, writes, false)}
+		an.finals[array] = entry
+	}
+	return entry.flow
 }
 
 // FinalAmong is Final if writes were all the writes to the array.

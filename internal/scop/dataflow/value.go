@@ -38,7 +38,7 @@ func (an *Analysis) Computed(st *scop.Stmt, v ir.Value, which isl.Map) Value {
 
 // Stored returns the names of what write stores, for the holders in which { Holder[] -> Writer[] }.
 func (an *Analysis) Stored(write *Touch, which isl.Map) Value {
-	if !write.Access.Exact || !an.Kills(write) {
+	if !isWhole(write) || !an.Kills(write) {
 		return nil
 	}
 	return an.Computed(write.Stmt, write.Access.Instr.Args[0], which)
@@ -46,15 +46,30 @@ func (an *Analysis) Stored(write *Touch, which isl.Map) Value {
 
 // Content returns the names of what the cell of touch holds just before it runs.
 func (an *Analysis) Content(touch *Touch) Value {
+	if !isWhole(touch) {
+		return nil
+	}
+	return an.Probe(touch)
+}
+
+// Probe is Content for an access that would load the touch's cells as the array's element type.
+func (an *Analysis) Probe(touch *Touch) Value {
 	t := tracer{an: an}
 	t.content(touch, touch.Cells.Domain().Identity())
 	return t.names
 }
 
+// isWhole reports whether touch moves one element as the array's own type.
+func isWhole(touch *Touch) bool {
+	return touch.Access.Exact && touch.Access.ValueType().Equal(touch.Array.Elem)
+}
+
 // Version is like Content, but names only the cell and its latest write.
 func (an *Analysis) Version(touch *Touch) Value {
 	t := tracer{an: an, loads: maxLoads}
-	t.content(touch, touch.Cells.Domain().Identity())
+	if isWhole(touch) {
+		t.content(touch, touch.Cells.Domain().Identity())
+	}
 	return slices.DeleteFunc(t.names, func(n Name) bool { return n.Array == nil })
 }
 
@@ -104,7 +119,9 @@ func (t *tracer) value(st *scop.Stmt, v ir.Value, which isl.Map) {
 	t.loads++
 	t.path = append(t.path, load)
 	for _, touch := range t.an.byAccess[load] {
-		t.content(touch, which)
+		if isWhole(touch) {
+			t.content(touch, which)
+		}
 	}
 	t.path = t.path[:len(t.path)-1]
 }
@@ -124,13 +141,10 @@ func invariant(st *scop.Stmt, v ir.Value) ir.Value {
 }
 
 func (t *tracer) content(touch *Touch, which isl.Map) {
-	if !touch.Access.Exact || t.an.changesWhileRepeating(touch) {
+	if t.an.changesWhileRepeating(touch) {
 		return
 	}
-	flow, valueType := t.an.Versions(touch), touch.Access.ValueType()
-	if !valueType.Equal(touch.Array.Elem) {
-		return
-	}
+	flow := t.an.Versions(touch)
 	if initial := which.ApplyRange(flow.Initial); touch.Array.Private == 0 && !initial.IsEmpty() {
 		t.add(Name{Array: touch.Array, Which: initial})
 	}
@@ -140,7 +154,7 @@ func (t *tracer) content(touch *Touch, which isl.Map) {
 			continue
 		}
 		t.add(Name{Write: write.Access, Array: touch.Array, Which: from.RangeProduct(which.ApplyRange(touch.Cells))})
-		if write.Access.Exact && t.an.Kills(write) && write.Access.ValueType().Equal(valueType) {
+		if isWhole(write) && t.an.Kills(write) {
 			t.value(write.Stmt, write.Access.Instr.Args[0], from)
 		}
 	}

@@ -13,24 +13,14 @@ import (
 	"github.com/polly-go/polly-go/internal/scop/dataflow"
 )
 
-// An Obstacle says why a live range stays where it is.
-type Obstacle int
-
-// The obstacles.
-const (
-	// Inexact is an access that computes its own address.
-	Inexact Obstacle = iota + 1
-	// Uncertain is a value whose source depends on data, across iterations of the outermost loop.
-	Uncertain
-)
-
 // An Outcome says what [Expand] did to one array.
 type Outcome struct {
 	// Full counts the live ranges in which each write instance got its own cell, and Partial those
 	// that got a copy for each iteration of some outer loops.
 	Full, Partial int
-	// Obstacles has an entry for each live range that stayed.
-	Obstacles []Obstacle
+	// Inexact counts those that stayed since an access computes its own address, and Uncertain
+	// those in which data decides where a value comes from, across iterations of the outermost loop.
+	Inexact, Uncertain int
 }
 
 // Privatize gives array one copy for each iteration of every outer loop that reuses its cells but
@@ -50,9 +40,9 @@ func Privatize(a *isl.Arena, s *scop.Scop, array *scop.Array) bool {
 
 // Expand gives each instance of each write to array its own cell. Where may-writes hide the source
 // of a value it privatizes instead.
-func Expand(a *isl.Arena, s *scop.Scop, array *scop.Array) Outcome {
+func Expand(an *dataflow.Analysis, array *scop.Array) Outcome {
 	var outcome Outcome
-	p := plan{an: dataflow.Analyze(a, s)}
+	p := plan{an: an}
 	for _, w := range websOf(p.an, array) {
 		switch {
 		case w.hasKnownSources() && p.separate(w):
@@ -60,12 +50,13 @@ func Expand(a *isl.Arena, s *scop.Scop, array *scop.Array) Outcome {
 		case p.privatize(w):
 			outcome.Partial++
 		case !w.isExact():
-			outcome.Obstacles = append(outcome.Obstacles, Inexact)
+			outcome.Inexact++
 		default:
-			outcome.Obstacles = append(outcome.Obstacles, Uncertain)
+			outcome.Uncertain++
 		}
 	}
 	p.apply()
+	an.Refresh()
 	return outcome
 }
 
