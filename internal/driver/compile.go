@@ -34,7 +34,7 @@ func launch(ctx context.Context, s *session, args []string) error {
 // compile does what the command line of a compiler asks for, optimizing where it can.
 func (s *session) compile(ctx context.Context, argv []string) error {
 	words := expandResponseFiles(argv[1:])
-	if slices.ContainsFunc(words, needsOwnDriver) {
+	if !mayOptimize(words) && !s.parallel() || slices.ContainsFunc(words, needsOwnDriver) {
 		return s.handOver(ctx, argv)
 	}
 	dir, err := s.tempDir()
@@ -44,6 +44,15 @@ func (s *session) compile(ctx context.Context, argv []string) error {
 		}
 		return s.handOver(ctx, argv)
 	}
+	if done, err := s.compileFirst(ctx, argv, words, dir); done {
+		return err
+	}
+	return s.compileByPlan(ctx, argv, words, dir)
+}
+
+// compileByPlan runs the compiler's jobs in place of its driver. The words are the arguments with
+// their response files expanded.
+func (s *session) compileByPlan(ctx context.Context, argv, words []string, dir string) (err error) {
 	p := askPlan(ctx, argv, dir)
 	if runtime := s.openMPFlags(ctx, argv[0], p); runtime != nil {
 		argv = slices.Concat(argv, runtime)
@@ -117,7 +126,7 @@ func (r *replay) runSplit(ctx context.Context, j job) error {
 	if err != nil {
 		return r.runWhole(ctx, j)
 	}
-	result, err := r.optimizeRaw(ctx, j, front.stdout)
+	result, err := r.optimizeRaw(ctx, j[0], j.input(), front.stdout)
 	if err != nil || result.changed {
 		r.involved = append(r.involved, j.input())
 	}

@@ -1,7 +1,8 @@
 // Package driver puts polly-go between a build system and its compiler.
 //
 // For clang and flang it asks the compiler what it would run (-###) and runs those jobs itself,
-// splitting each compile job in two around the optimizer. For Cargo it has rustc leave bitcode in
+// splitting each compile job in two around the optimizer; shortcut.go spares the commonest calls
+// most of that. For Cargo it has rustc leave bitcode in
 // its objects and optimizes that before the link.
 //
 // The optimizer runs in a process of its own, and whatever goes wrong, the compiler's own command

@@ -72,12 +72,12 @@ func (j job) isOptimizable() bool {
 }
 
 // readsPipe reports whether the job's input is gone once it has been read.
-func (j job) readsPipe() bool {
-	if !j.isCompiler() || j.input() == standardStream {
-		return false
-	}
-	info, err := os.Stat(j.input())
-	return err == nil && !info.Mode().IsRegular()
+func (j job) readsPipe() bool { return j.isCompiler() && isStream(j.input()) }
+
+// isStream reports whether a path names a pipe or a device.
+func isStream(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.Mode().IsRegular() && !info.IsDir()
 }
 
 // resumesExactly reports whether the back end writes the same from the front end's IR as the whole

@@ -24,19 +24,19 @@ type optimized struct {
 	log     []byte // remarks and warnings
 }
 
-// optimizeRaw optimizes the IR that the front end of the job j wrote.
-func (s *session) optimizeRaw(ctx context.Context, j job, raw []byte) (optimized, error) {
-	module, err := ir.Parse(filepath.Base(j.input())+".ll", string(raw))
+// optimizeRaw optimizes the IR that a compiler's front end made of the named source.
+func (s *session) optimizeRaw(ctx context.Context, compiler, source string, raw []byte) (optimized, error) {
+	module, err := ir.Parse(filepath.Base(source)+".ll", string(raw))
 	if err != nil {
 		return optimized{}, err
 	}
 	var result optimized
-	switch opt, missing := toolsOf(j[0]).find(optTool); {
+	switch opt, missing := toolsOf(compiler).find(optTool); {
 	case hasLoop(module) && missing == nil:
-		result, err = s.optimizeLight(ctx, opt, j.input(), raw, exemptFunctions(module))
+		result, err = s.optimizeLight(ctx, opt, source, raw, exemptFunctions(module))
 	case hasLoop(module) || s.writesFiles():
 		// The optimizer manages without opt, but cannot see through calls then.
-		result, err = s.optimize(ctx, j.input(), raw)
+		result, err = s.optimize(ctx, source, raw)
 	}
 	if !result.changed {
 		result.code = raw // the light passes alone would change the object

@@ -20,11 +20,7 @@ type plan struct {
 // askPlan asks the compiler for its plan, with its temporary files in dir. The plan is empty if the
 // compiler is not clang or flang, or refuses the arguments.
 func askPlan(ctx context.Context, argv []string, dir string) plan {
-	query := []string{argv[0], "-###"}
-	// The driver decides on colour by its own stderr, which is a pipe here. The user's flags follow, and win.
-	if stderrHasColour() {
-		query = append(query, "-fcolor-diagnostics")
-	}
+	query := append([]string{argv[0], "-###"}, colourFlags()...)
 	out, err := capture(command(ctx, append(query, argv[1:]...), "TMPDIR="+dir))
 	if err != nil {
 		return plan{}
@@ -34,6 +30,15 @@ func askPlan(ctx context.Context, argv []string, dir string) plan {
 		j.unrecord(query[1:])
 	}
 	return p
+}
+
+// colourFlags keep the colours that the compiler would use if its stderr were not a pipe. The user's
+// own flags follow them, and win.
+func colourFlags() []string {
+	if stderrHasColour() {
+		return []string{"-fcolor-diagnostics"}
+	}
+	return nil
 }
 
 func stderrHasColour() bool {
