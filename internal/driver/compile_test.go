@@ -63,6 +63,7 @@ func (p *project) requireAsCompiler(compiler string, status int, args ...string)
 	}
 }
 
+// Each line is tried twice: asking for statistics rules out the shortcut.
 func TestUnchangedFileIsTheCompilersOwn(t *testing.T) {
 	for _, line := range []string{
 		"-O2 -c list.c",
@@ -91,6 +92,7 @@ func TestUnchangedFileIsTheCompilersOwn(t *testing.T) {
 			p.write("a dir/my list.c", untouchable)
 			p.write("flags", `-O2 "-DTEXT=\"a $b\\n\""`)
 			p.requireAsCompiler(p.llvm.Clang, 0, words(line)...)
+			p.with("POLLY_GO_FLAGS=-stats=/dev/null").requireAsCompiler(p.llvm.Clang, 0, words(line)...)
 		})
 	}
 }
@@ -234,7 +236,8 @@ func TestParallelLinksItsRuntime(t *testing.T) {
 func TestOutputIsDeterministic(t *testing.T) {
 	p := newProject(t, "project")
 	compile := func(flags string) string {
-		return p.run(words("polly-go cc -O2 -c kernel.c -o - " + flags)...).stdout
+		p.run(words("polly-go cc -O2 -c kernel.c " + flags)...)
+		return p.read("kernel.o")
 	}
 	if compile("-g -fsanitize=address") != compile("-g -fsanitize=address") {
 		t.Error("two runs differ")
@@ -292,6 +295,27 @@ func TestFallsBack(t *testing.T) {
 			}
 			if got, want := p.run("./app").stdout, p.plainOutput(); got != want {
 				t.Errorf("got %q, want %q", got, want)
+			}
+		})
+	}
+}
+
+func TestFallsBackForOneObject(t *testing.T) {
+	for step, filter := range map[string]string{
+		"opt":      `exit 3`,
+		"back end": `"$OPT" "$@"; echo 'module asm "no such instruction"'`,
+	} {
+		t.Run(step, func(t *testing.T) {
+			p := newProject(t, "project")
+			p = p.with("OPT="+p.llvm.Opt, "POLLY_GO_OPT="+p.script("opt", filter))
+			_, want := p.outcome(p.llvm.Clang, "-O2", "-c", "kernel.c")
+			got, made := p.outcome(words("polly-go cc -O2 -c kernel.c")...)
+			if got.status != 0 || !strings.HasPrefix(got.stderr, "polly-go: warning: ") || !maps.Equal(made, want) {
+				t.Errorf("status %d, %d files:\n%s", got.status, len(made), got.stderr)
+			}
+			got, made = p.outcome(words("polly-go cc -O2 -c kernel.c -fpolly-go-strict")...)
+			if got.status != 1 || len(made) > 0 {
+				t.Errorf("strict: status %d, %d files:\n%s", got.status, len(made), got.stderr)
 			}
 		})
 	}

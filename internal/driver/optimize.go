@@ -26,22 +26,34 @@ type optimized struct {
 
 // optimizeRaw optimizes the IR that a compiler's front end made of the named source.
 func (s *session) optimizeRaw(ctx context.Context, compiler, source string, raw []byte) (optimized, error) {
-	module, err := ir.Parse(filepath.Base(source)+".ll", string(raw))
+	code := withoutUseLists(raw)
+	module, err := ir.Parse(filepath.Base(source)+".ll", string(code))
 	if err != nil {
 		return optimized{}, err
 	}
 	var result optimized
 	switch opt, missing := toolsOf(compiler).find(optTool); {
 	case hasLoop(module) && missing == nil:
-		result, err = s.optimizeLight(ctx, opt, source, raw, exemptFunctions(module))
+		result, err = s.optimizeLight(ctx, opt, source, code, exemptFunctions(module))
 	case hasLoop(module) || s.writesFiles():
 		// The optimizer manages without opt, but cannot see through calls then.
-		result, err = s.optimize(ctx, source, raw)
+		result, err = s.optimize(ctx, source, code)
 	}
 	if !result.changed {
 		result.code = raw // the light passes alone would change the object
 	}
 	return result, err
+}
+
+// withoutUseLists drops the directives on the order of uses, which only code that stays as it is can keep.
+func withoutUseLists(raw []byte) []byte {
+	code := make([]byte, 0, len(raw))
+	for line := range bytes.Lines(raw) {
+		if !bytes.HasPrefix(bytes.TrimLeft(line, " "), []byte("uselistorder ")) {
+			code = append(code, line...)
+		}
+	}
+	return code
 }
 
 // hasLoop spares most files the cost of two more processes.

@@ -38,13 +38,14 @@ func dumpingClang(compiler string) (string, bool) {
 	return path, major >= firstDumpingClang
 }
 
-// showsCommandLine matches the arguments with which the compiler prints or embeds its own.
-var showsCommandLine = regexp.MustCompile(`^(-v$|--verbose|-[fg]record-|-fembed-bitcode|-gcodeview)|-windows`)
+// showsItsWork matches the arguments with which the compiler prints or embeds its command line, or
+// remarks on code that may then be replaced.
+var showsItsWork = regexp.MustCompile(`^(-v$|-R|--verbose|-[fg]record-|-fembed-bitcode|-gcodeview)|-windows`)
 
-// forbidsShortcut reports whether an argument would show the flags for the dump, or names a stream
+// forbidsShortcut reports whether an argument would let the shortcut show, or names a stream
 // that cannot be used twice.
 func forbidsShortcut(arg string) bool {
-	return arg == standardStream || showsCommandLine.MatchString(arg) || isStream(arg)
+	return arg == standardStream || showsItsWork.MatchString(arg) || isStream(arg)
 }
 
 // compileFirst runs the user's own command, with the IR dumped on the side, and redoes the back end
@@ -67,7 +68,7 @@ func (s *session) compileFirst(ctx context.Context, argv, words []string, dir st
 	switch {
 	case !p.isWorthReplaying():
 		return true, plain.show()
-	case len(p.jobs) > 1:
+	case len(p.jobs) > 1 || !isRegularFile(p.jobs[0].output()):
 		return false, nil
 	case failure == nil:
 		_, failure = runJob(ctx, p.jobs[0].backEnd(), result.code)
