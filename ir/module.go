@@ -7,10 +7,10 @@ import (
 
 // A Module is the source of an IR file, indexed by name.
 type Module struct {
-	// Name is the name of the file.
-	Name   string
-	Triple string
-	Layout *Layout
+	// Name is the name of the IR file, and SourceFile that of the file it was compiled from.
+	Name, SourceFile string
+	Triple           string
+	Layout           *Layout
 
 	src         string
 	definitions []*Definition

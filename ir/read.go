@@ -13,7 +13,7 @@ const byteOrderMark = "\ufeff"
 func Parse(name, src string) (m *Module, err error) {
 	defer catch(&err)
 	r := reader{
-		scanner: scanner{file: name, src: src, lastNode: -1, lastGroup: -1},
+		scanner: scanner{file: name, src: src, lastNode: -1, lastGroup: -1, firstUses: map[string]int{}},
 		m:       &Module{Name: name, src: src, symbols: map[string]symbol{}, named: map[string]entity{}},
 		line:    1,
 	}
@@ -56,6 +56,8 @@ func (r *reader) add(e entity) {
 		r.addTarget(e, l)
 	case first.text == "source_filename":
 		r.requireEnd(e, `"`)
+		l.next()
+		r.m.SourceFile = Unquote(l.next().text)
 	case first.kind == tokMeta && isNumber(first.text[1:]):
 		r.requireEnd(e, ")}")
 		r.m.nodes = append(r.m.nodes, numberedNode{r.number(e.start + 1), e})
@@ -67,7 +69,7 @@ func (r *reader) add(e entity) {
 		r.m.named["%"+canonical(first.text[1:])] = e
 	case first.kind == tokGlobal:
 		r.requireTokens(e, l, 4) // = global TYPE VALUE, or = external global TYPE
-		r.m.symbols[canonical(first.text[1:])] = symbol{entity: e}
+		r.addSymbol(first, symbol{entity: e})
 	}
 }
 
@@ -127,7 +129,33 @@ func (r *reader) addFunction(e entity, hasBody bool, l *lexer) {
 		sym.definition = &Definition{Name: name.text[1:], Line: r.line, module: r.m, entity: e, body: r.lastBrace}
 		r.m.definitions = append(r.m.definitions, sym.definition)
 	}
-	r.m.symbols[canonical(name.text[1:])] = sym
+	r.addSymbol(name, sym)
+}
+
+func (r *reader) addSymbol(name token, sym symbol) {
+	key := canonical(name.text[1:])
+	if _, ok := r.m.symbols[key]; ok {
+		r.fail(name.pos, "%s is defined twice", name.text)
+	}
+	r.m.symbols[key] = sym
+}
+
+// checkComplete looks for what is used but missing. Declarations and metadata come late in a file,
+// so their absence gives away a cut between two entities.
+func (r *reader) checkComplete() {
+	missing := len(r.src)
+	for name, use := range r.firstUses {
+		// Intrinsics need no declaration.
+		if _, ok := r.m.symbols[canonical(name)]; !ok && !strings.HasPrefix(name, "llvm.") {
+			missing = min(missing, use)
+		}
+	}
+	if missing < len(r.src) {
+		r.fail(missing, "%.80s is never declared; is the file cut off?", (&lexer{r.src, missing}).next().text)
+	}
+	if _, ok := r.m.numberedNode(r.lastNode); r.lastNode >= 0 && !ok {
+		r.fail(r.lastNodeAt, "the metadata !%d is never defined; is the file cut off?", r.lastNode)
+	}
 }
 
 func (r *reader) finish() {
@@ -137,10 +165,7 @@ func (r *reader) finish() {
 	if m.readSliceHeader() {
 		return
 	}
-	// Metadata comes last in a file, so its absence gives away a cut between two entities.
-	if _, ok := m.numberedNode(r.lastNode); r.lastNode >= 0 && !ok {
-		r.fail(r.lastNodeAt, "the metadata !%d is never defined; is the file cut off?", r.lastNode)
-	}
+	r.checkComplete()
 	m.typedPointers = r.sawStar
 	m.version = m.guessVersion()
 	m.readAnnotations()

@@ -21,6 +21,8 @@ type scanner struct {
 	// lastNode is the highest metadata number that was seen, at the offset lastNodeAt.
 	lastNode, lastNodeAt int
 	lastGroup            int
+	// firstUses holds the offset at which each global name first appears.
+	firstUses map[string]int
 }
 
 func (s *scanner) fail(offset int, format string, args ...any) {
@@ -53,7 +55,7 @@ func (s *scanner) startsEntity(pos int) bool {
 const stopBytes = "" +
 	"x.........x....................." + // NUL, line feed
 	".xxx....xxx....x...........x...." + // ! " # ( ) * / ;
-	"...........................x.x.." + // [ ]
+	"x..........................x.x.." + // @ [ ]
 	"...........................x.x.." + // { }
 	"................................................................" +
 	"................................................................"
@@ -82,11 +84,21 @@ func (s *scanner) entity(start int) (e entity, next int) {
 		if l.pos == len(src) || len(s.open) == 0 && s.startsEntity(l.pos) {
 			return entity{start, start + len(strings.TrimRight(src[start:pos], " \t\r"))}, l.pos
 		}
+		if len(s.open) == 0 && strings.Contains(src[pos:l.pos], "\n") && s.looksFinished(start, pos, l.pos) {
+			s.failNotIR(l.pos)
+		}
 		if l.pos == pos && src[pos] == '/' {
 			s.fail(pos, "unexpected end of file: this comment is never closed; is the file cut off?")
 		}
 		pos = l.pos
 	}
+}
+
+// looksFinished reports whether the text from start to end is an item that the line at next does not
+// continue: after a closing brace, only the value of a variable may start with a word.
+func (s *scanner) looksFinished(start, end, next int) bool {
+	item := strings.TrimRight(s.src[start:end], " \t\r")
+	return item[0] != '@' && strings.HasSuffix(item, "}") && kindOfFirstByte(s.src[next]) == tokWord
 }
 
 // atGap reports whether a line break or a comment starts at pos.
@@ -106,6 +118,12 @@ func (s *scanner) step(pos int) int {
 			s.fail(pos, "unexpected end of file: this string is never closed; is the file cut off?")
 		}
 		return pos + n + len(`""`)
+	case '@':
+		l := lexer{s.src, pos + 1}
+		l.skipName()
+		if name := s.src[pos+1 : l.pos]; s.firstUses[name] == 0 {
+			s.firstUses[name] = pos
+		}
 	case '*':
 		s.sawStar = true
 	case '!':
