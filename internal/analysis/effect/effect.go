@@ -1,0 +1,205 @@
+// Package effect says what an instruction does besides giving a value.
+package effect
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/polly-go/polly-go/ir"
+)
+
+// A Kind is a family of effects.
+type Kind int
+
+// The kinds of effect.
+const (
+	// Unknown may do anything, or not return.
+	Unknown Kind = iota
+	// Pure only computes its value or passes control on.
+	Pure
+	// Marker is a hint for the compiler, which may be dropped.
+	Marker
+	Load
+	Store
+	// Fill is memset, Copy memcpy and Move memmove.
+	Fill
+	Copy
+	Move
+	// Errno is a function of the math library that may set errno.
+	Errno
+	// ReadsArgs and WritesArgs touch only what their pointer arguments point into.
+	ReadsArgs
+	WritesArgs
+	// ReadsAll may read any memory.
+	ReadsAll
+	// Volatile, Atomic, StrictFP and Convergent instructions must stay where they are.
+	Volatile
+	Atomic
+	StrictFP
+	Convergent
+)
+
+// Writes reports whether an instruction of this kind may change memory.
+func (k Kind) Writes() bool {
+	return !slices.Contains([]Kind{Pure, Marker, Load, ReadsArgs, ReadsAll}, k)
+}
+
+// Movable reports whether an instruction of this kind can be part of a model.
+func (k Kind) Movable() bool { return k != Unknown && k < Volatile }
+
+// Of classifies an instruction of a function in m.
+func Of(m *ir.Module, in *ir.Instr) Kind {
+	switch {
+	case in.Flags.Has("volatile"):
+		return Volatile
+	case in.Flags.Has("atomic"), in.Op == "atomicrmw", in.Op == "cmpxchg", in.Op == "fence":
+		return Atomic
+	case in.Opaque != nil, in.Op == ir.Alloca, in.Op == ir.Ret:
+		return Unknown
+	case in.Op == ir.Load:
+		return Load
+	case in.Op == ir.Store:
+		return Store
+	case in.Call != nil:
+		return ofCall(m, in)
+	}
+	return Pure
+}
+
+// Intrinsic returns "smax" for a call of llvm.smax.i32, and "" for what is no intrinsic.
+func Intrinsic(in *ir.Instr) string {
+	name, ok := strings.CutPrefix(in.Callee(), "llvm.")
+	if !ok {
+		return ""
+	}
+	parts := strings.Split(name, ".")
+	isType := func(part string) bool { return strings.IndexAny(part, "0123456789") == 1 }
+	if i := slices.IndexFunc(parts, isType); i > 0 {
+		parts = parts[:i]
+	}
+	return strings.Join(parts, ".")
+}
+
+func ofCall(m *ir.Module, in *ir.Instr) Kind {
+	if kind := ofIntrinsic(in); kind != Unknown {
+		return kind
+	}
+	attrs := m.Expand(in.Call.Attrs)
+	callee := m.Declaration(in.Callee())
+	if callee != nil {
+		attrs = slices.Concat(attrs, m.Expand(callee.Attrs))
+	}
+	switch {
+	case attrs.Has("strictfp"):
+		return StrictFP
+	case attrs.Has("convergent"):
+		return Convergent
+	case callee == nil, len(in.Call.Bundles) > 0, in.Call.Tail == "musttail":
+		return Unknown
+	case slices.ContainsFunc([]string{"noreturn", "returns_twice", "noduplicate", "speculative_load_hardening"}, attrs.Has):
+		return Unknown
+	}
+	math := isMath(callee) && !attrs.Has("nobuiltin")
+	if !math && Intrinsic(in) == "" && !(attrs.Has("nounwind") && attrs.Has("willreturn")) {
+		return Unknown
+	}
+	kind := ofAttributes(attrs)
+	if math && kind != Pure {
+		return Errno
+	}
+	if (kind == ReadsArgs || kind == WritesArgs) && slices.ContainsFunc(in.Args, isPointerVector) {
+		return Unknown
+	}
+	return kind
+}
+
+func isPointerVector(v ir.Value) bool {
+	return v.Type().Kind == ir.Vector && v.Type().Elem.Kind == ir.Pointer
+}
+
+func ofIntrinsic(in *ir.Instr) Kind {
+	name := Intrinsic(in)
+	switch name {
+	case "memset", "memcpy", "memmove":
+		if len(in.Args) != 4 {
+			return Unknown
+		}
+		if volatile, ok := ir.IntValue(in.Args[3]); !ok || volatile != 0 {
+			return Volatile
+		}
+		return map[string]Kind{"memset": Fill, "memcpy": Copy, "memmove": Move}[name]
+	case "lifetime.start", "lifetime.end", "assume", "experimental.noalias.scope.decl", "prefetch", "donothing",
+		"var.annotation", "invariant.end", "dbg.value", "dbg.declare", "dbg.label", "dbg.assign", "dbg.addr":
+		return Marker
+	}
+	if strings.HasPrefix(name, "experimental.constrained.") {
+		return StrictFP
+	}
+	return Unknown
+}
+
+// ofAttributes reads both memory(…) and the words that LLVM used before 16. Each attribute is an
+// upper bound, so those of the call and of the callee combine.
+func ofAttributes(attrs ir.Attrs) Kind {
+	reads, writes := !attrs.Has("readnone"), !attrs.Has("readnone") && !attrs.Has("readonly")
+	elsewhere := !attrs.Has("argmemonly")
+	for _, attr := range attrs {
+		if list, ok := strings.CutPrefix(attr, "memory("); ok {
+			r, w, e := ofMemory(strings.TrimSuffix(list, ")"))
+			reads, writes, elsewhere = reads && r, writes && w, elsewhere && e
+		}
+	}
+	switch {
+	case !reads && !writes:
+		return Pure
+	case !writes && elsewhere:
+		return ReadsAll
+	case !writes:
+		return ReadsArgs
+	case !elsewhere:
+		return WritesArgs
+	}
+	return Unknown
+}
+
+// ofMemory reads a list such as "read, argmem: readwrite".
+func ofMemory(list string) (reads, writes, elsewhere bool) {
+	for item := range strings.SplitSeq(list, ",") {
+		place, access, named := strings.Cut(item, ":")
+		if !named {
+			place, access = "", item
+		}
+		reads = reads || strings.Contains(access, "read")
+		writes = writes || strings.Contains(access, "write")
+		elsewhere = elsewhere || strings.TrimSpace(place) != "argmem" && strings.TrimSpace(access) != "none"
+	}
+	return reads, writes, elsewhere
+}
+
+// mathFunctions are those of C's math library that touch no memory but errno.
+const mathFunctions = " acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp10 exp2 expm1" +
+	" fabs fdim floor fma fmax fmin fmod hypot ilogb ldexp llrint llround log log10 log1p log2 logb lrint lround" +
+	" nearbyint nextafter pow remainder rint round scalbn sin sinh sqrt tan tanh tgamma trunc "
+
+func isMath(f *ir.Func) bool {
+	takesPointer := slices.ContainsFunc(f.Params, func(p *ir.Param) bool { return p.Typ.Kind == ir.Pointer })
+	if takesPointer || len(f.Params) == 0 || f.Params[0].Typ.Kind != ir.Float || f.Prefix.Has("internal") {
+		return false
+	}
+	names := []string{f.Name, strings.TrimSuffix(f.Name, "f"), strings.TrimSuffix(f.Name, "l")}
+	return slices.ContainsFunc(names, func(name string) bool { return strings.Contains(mathFunctions, " "+name+" ") })
+}
+
+// Speculatable reports whether a pure instruction is harmless with any operands.
+func Speculatable(in *ir.Instr) bool {
+	switch in.Op {
+	case ir.UDiv, ir.SDiv, ir.URem, ir.SRem:
+		divisor, ok := ir.IntValue(in.Args[1])
+		return ok && divisor > 0
+	case ir.Call:
+		return slices.Contains([]string{"smax", "smin", "umax", "umin", "abs", "usub.sat", "fabs", "expect"}, Intrinsic(in))
+	case ir.Load, ir.Phi:
+		return false
+	}
+	return true
+}

@@ -1,0 +1,170 @@
+// Package detect finds the regions of a function that can be modelled, and says why the others cannot.
+//
+// It uses no isl: a region that passes here may still prove to have a guard that never holds.
+package detect
+
+import (
+	"slices"
+
+	"github.com/polly-go/polly-go/internal/analysis/cfg"
+	"github.com/polly-go/polly-go/internal/analysis/flow"
+	"github.com/polly-go/polly-go/internal/analysis/source"
+	"github.com/polly-go/polly-go/internal/remark"
+	"github.com/polly-go/polly-go/ir"
+)
+
+// A Finder searches one normalized function.
+type Finder struct {
+	Func  *flow.Func
+	Names source.Names
+	// Claimed are the blocks of the regions that have been modelled.
+	Claimed map[*ir.Block]bool
+}
+
+// NewFinder returns a finder for f, which [flow.Normalize] has been over.
+func NewFinder(m *ir.Module, f *ir.Func) *Finder {
+	return &Finder{Func: flow.New(m, f), Names: source.NamesOf(m, f), Claimed: map[*ir.Block]bool{}}
+}
+
+// Findings are disjoint regions in the order of the function, and remarks on the loops outside them.
+type Findings struct {
+	Shapes  []*Shape
+	Remarks []remark.Remark
+}
+
+// All searches the whole function.
+func (f *Finder) All() Findings {
+	outermost := slices.DeleteFunc(slices.Clone(f.Func.Loops.All), func(l *cfg.Loop) bool { return l.Parent != nil })
+	found := f.Maximal(outermost)
+	for _, b := range f.Func.Blocks {
+		if f.Func.Loops.Of(b) == nil && f.closesIrreducible(b) {
+			found.Remarks = append(found.Remarks, irreducible(b).Remark(f.Func.Module, nil, true))
+			break
+		}
+	}
+	return found
+}
+
+// maxNests bounds the nests in sequence that share a region, since the cost of scheduling grows
+// much faster than their number.
+const maxNests = 8
+
+// Maximal is [Finder.Minimal], but joins nests that follow each other.
+func (f *Finder) Maximal(siblings []*cfg.Loop) Findings {
+	found := f.Minimal(siblings)
+	var joined []*Shape
+	for _, next := range found.Shapes {
+		if n := len(joined); n > 0 {
+			if both := f.join(joined[n-1], next); both != nil && !slices.ContainsFunc(found.Shapes, both.cuts) &&
+				!slices.ContainsFunc(joined[:n-1], both.overlaps) {
+				joined[n-1] = both
+				continue
+			}
+		}
+		joined = append(joined, next)
+	}
+	found.Shapes = joined
+	return found
+}
+
+// join returns a region that holds both, if it loses nothing of either.
+func (f *Finder) join(first, second *Shape) *Shape {
+	if first.covers(second) {
+		return first
+	}
+	a, b := first.Region, second.Region
+	if f.Func.Loops.Of(a.Entry) != f.Func.Loops.Of(b.Entry) || len(first.Nests())+len(second.Nests()) > maxNests {
+		return nil
+	}
+	region, ok := f.Func.Enclose(a.Entry, slices.Concat(a.Blocks, b.Blocks)...)
+	if !ok || f.Func.Loops.Of(region.Entry) != f.Func.Loops.Of(a.Entry) || !f.leadsTo(a.Exit, b.Entry) {
+		return nil
+	}
+	both, refusal := f.Analyse(region)
+	if refusal != nil || len(both.Nests()) > maxNests || len(both.Boxed) != len(first.Boxed)+len(second.Boxed) ||
+		len(both.Avoided) != len(first.Avoided)+len(second.Avoided) || both.irregular() != first.irregular()+second.irregular() {
+		return nil
+	}
+	return both
+}
+
+// leadsTo reports whether forward edges lead from one block to the other.
+func (f *Finder) leadsTo(from, to *ir.Block) bool {
+	onward := func(b *ir.Block) []*ir.Block {
+		return slices.DeleteFunc(slices.Clone(f.Func.Succs(b)), func(s *ir.Block) bool {
+			return f.Func.Index(s) <= f.Func.Index(b) || f.Func.Index(s) > f.Func.Index(to)
+		})
+	}
+	return slices.Contains(cfg.ReversePostOrder(from, onward), to)
+}
+
+// Minimal returns the smallest region around each of the loops, which have one parent.
+// Where there is none, it searches inside the loop.
+func (f *Finder) Minimal(siblings []*cfg.Loop) Findings {
+	var found Findings
+	for _, l := range siblings {
+		var last *Shape
+		if n := len(found.Shapes); n > 0 {
+			last = found.Shapes[n-1]
+		}
+		if Done(l.Header) || last != nil && last.Inside(l.Header.Terminator()) {
+			continue
+		}
+		shape, refusal := f.around(l)
+		if refusal == nil && last != nil && f.Func.Index(shape.Region.Entry) < f.Func.Index(last.Region.Blocks[len(last.Region.Blocks)-1]) &&
+			slices.ContainsFunc(found.Shapes, shape.overlaps) {
+			refusal = noRegion(l)
+		}
+		var inner Findings
+		if refusal != nil || shape.compromise != nil {
+			inner = f.Maximal(l.Children)
+		}
+		if refusal == nil && slices.ContainsFunc(inner.Shapes, shape.givesWayTo) {
+			refusal = shape.compromise
+		}
+		if refusal == nil {
+			found.Shapes = append(found.Shapes, shape)
+			continue
+		}
+		why := refusal.Remark(f.Func.Module, l, len(inner.Shapes) == 0)
+		found.Remarks = append(found.Remarks, why)
+		for _, s := range inner.Shapes {
+			s.Rejections = append(s.Rejections, why)
+		}
+		if len(inner.Shapes) > 0 {
+			found.Shapes, found.Remarks = append(found.Shapes, inner.Shapes...), append(found.Remarks, inner.Remarks...)
+		}
+	}
+	return found
+}
+
+// Done reports whether b belongs to code that has been optimized, or kept as its fallback.
+func Done(b *ir.Block) bool { return b.Terminator().Metadata("polly-go.done") != "" }
+
+func noRegion(l *cfg.Loop) *Refusal {
+	return Refuse(NoRegion, l.Header.Terminator(), "the paths out of the loop do not meet again soon after it, or it has over %d blocks", flow.MaxBlocks)
+}
+
+// around analyses the smallest region that holds l.
+func (f *Finder) around(l *cfg.Loop) (*Shape, *Refusal) {
+	attrs := f.Func.Module.Expand(f.Func.IR.Attrs)
+	switch {
+	case attrs.Has("optnone"):
+		return nil, Refuse(OptNone, nil, "the function is not to be optimized")
+	case attrs.Has("strictfp"):
+		return nil, Refuse(StrictFP, nil, "the function uses strict floating point")
+	case len(f.Func.Exits(l)) == 0:
+		return nil, endless(l)
+	case f.Func.Preheader(l) == nil:
+		return nil, noRegion(l)
+	}
+	region, ok := f.Func.Enclose(f.Func.Preheader(l), l.Blocks...)
+	if !ok || f.Func.Loops.Of(region.Entry) != l.Parent {
+		return nil, noRegion(l)
+	}
+	shape, refusal := f.Analyse(region)
+	if refusal == nil && shape.Boxed[l] {
+		refusal = Refuse(LoopBound, shape.compromise.At, "the number of iterations depends on data")
+	}
+	return shape, refusal
+}

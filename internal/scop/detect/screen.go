@@ -1,0 +1,111 @@
+package detect
+
+import (
+	"slices"
+
+	"github.com/polly-go/polly-go/internal/analysis/alias"
+	"github.com/polly-go/polly-go/internal/analysis/cfg"
+	"github.com/polly-go/polly-go/internal/analysis/effect"
+	"github.com/polly-go/polly-go/internal/analysis/flow"
+	"github.com/polly-go/polly-go/ir"
+)
+
+// screen looks for what no model can hold. A call that runs only sometimes makes its block avoided.
+func (f *Finder) screen(s *Shape, region flow.Region) *Refusal {
+	if t := region.Entry.Terminator(); t.Op != ir.Br && t.Op != ir.Switch {
+		return f.refuseInstr(t)
+	}
+	for _, b := range region.Blocks {
+		if l := f.Func.Loops.Headed(b); l != nil && len(f.Func.Exits(l)) == 0 {
+			return endless(l)
+		} else if l != nil && f.Func.Preheader(l) == nil {
+			return noRegion(l)
+		}
+		if f.closesIrreducible(b) {
+			return irreducible(b)
+		}
+		if Done(b) {
+			return Refuse(NoRegion, b.Terminator(), "the loop holds code that is optimized already")
+		}
+		if s.Avoided[f.Func.Idom(b)] {
+			s.Avoided[b] = true
+			continue
+		}
+		i := slices.IndexFunc(b.Instrs, func(in *ir.Instr) bool { return !f.fits(in) })
+		if i < 0 {
+			continue
+		}
+		refusal := f.refuseInstr(b.Instrs[i])
+		if refusal.Reason != Call || !f.optional(b, region) {
+			return refusal
+		}
+		if s.Avoided[b] = true; s.compromise == nil {
+			s.compromise = refusal
+		}
+	}
+	return nil
+}
+
+// optional reports whether a branch can skip b, other than one that skips a loop.
+func (f *Finder) optional(b *ir.Block, region flow.Region) bool {
+	if l := f.Func.Loops.Of(b); l != f.Func.Loops.Of(region.Entry) {
+		return !f.Func.Dominates(b, l.Latches[0])
+	}
+	return !f.Func.PostDominates(b, region.Entry)
+}
+
+func (f *Finder) closesIrreducible(b *ir.Block) bool {
+	return slices.ContainsFunc(b.Succs(), func(s *ir.Block) bool { return f.Func.Irreducible(b, s) })
+}
+
+func irreducible(b *ir.Block) *Refusal {
+	return Refuse(Irreducible, b.Terminator(), "a loop is entered in more than one place")
+}
+
+func endless(l *cfg.Loop) *Refusal {
+	return Refuse(LoopBound, l.Header.Terminator(), "the loop never ends")
+}
+
+func (f *Finder) fits(in *ir.Instr) bool {
+	kind := effect.Of(f.Func.Module, in)
+	if kind == effect.Marker {
+		return true
+	}
+	odd := func(t *ir.Type) bool { return t.Kind == ir.Other || t.Kind == ir.Pointer && t.AddrSpace != 0 }
+	return kind.Movable() && in.Op != ir.Invoke && !odd(in.Typ) &&
+		!slices.ContainsFunc(in.Args, func(v ir.Value) bool { return odd(v.Type()) })
+}
+
+func (f *Finder) refuseInstr(in *ir.Instr) *Refusal {
+	switch effect.Of(f.Func.Module, in) {
+	case effect.Volatile:
+		return Refuse(Volatile, in, "%s is volatile", f.describe(in))
+	case effect.Atomic:
+		return Refuse(Atomic, in, "%s is atomic", f.describe(in))
+	case effect.StrictFP:
+		return Refuse(StrictFP, in, "%s uses strict floating point", f.describe(in))
+	case effect.Convergent:
+		return Refuse(Convergent, in, "%s is convergent", f.describe(in))
+	}
+	if in.Call != nil {
+		return Refuse(Call, in, "%s may have any effect, or not return", f.describe(in))
+	}
+	if in.Op == ir.Alloca {
+		return Refuse(Instruction, in, "the loop allocates on the stack")
+	}
+	return Refuse(Instruction, in, "%s is not supported in a model", f.describe(in))
+}
+
+func (f *Finder) describe(in *ir.Instr) string {
+	switch {
+	case in.Callee() != "":
+		return "the call of " + ir.Unquote(in.Callee())
+	case in.Call != nil:
+		return "a call through a pointer or of assembly code"
+	case in.Op == ir.Load:
+		return "the read of " + f.Names.Of(alias.Object(in.Args[0]))
+	case in.Op == ir.Store:
+		return "the write to " + f.Names.Of(alias.Object(in.Args[1]))
+	}
+	return "the instruction " + string(in.Op)
+}
