@@ -17,7 +17,7 @@ func updating(t *testing.T, typ, from, steps string) *scop.Scop {
 	t.Helper()
 	text := "define void @f(T %x) {\nentry:\n%old = load T, ptr poison\n" + strings.ReplaceAll(steps, ";", "\n") +
 		"\nstore T %new, ptr poison\nret void\n}\n"
-	module, err := ir.Parse("f.ll", nil)
+	module, err := ir.Parse("f.ll", "")
 	if err != nil {
 		t.Fatal(err)
 	}
