@@ -1,6 +1,7 @@
 package main
 
 import (
+	"github.com/polly-go/polly-go/passes/codegen"
 	"github.com/polly-go/polly-go/passes/delicm"
 	"github.com/polly-go/polly-go/passes/expander"
 	"github.com/polly-go/polly-go/passes/optree"
@@ -20,5 +21,6 @@ func builtinPasses() []*pipeline.Pass {
 		delicm.New(),
 		expander.MSE(),
 		expander.Storage(),
+		codegen.New(),
 	}
 }

@@ -1,0 +1,165 @@
+package nest
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/polly-go/polly-go/internal/isl"
+	"github.com/polly-go/polly-go/internal/scop"
+	"github.com/polly-go/polly-go/internal/scop/dataflow"
+)
+
+// maxSeparated is the most statements for which an innermost loop is split into ranges free of
+// conditions; the number of ranges grows fast with more.
+const maxSeparated = 4
+
+type builder struct {
+	a       *isl.Arena
+	s       *scop.Scop
+	context isl.Set
+	runs    []*dataflow.Run
+	touches []dataflow.Touch
+	// byName finds a run by its name in the AST. Each leaf is a statement of its own there.
+	byName map[string]*dataflow.Run
+	// explain asks for the kind of every loop, and not just of those whose code depends on it.
+	explain    bool
+	kinds      map[*scop.Node]loopKind
+	reductions []dataflow.Reduction
+}
+
+// Build returns the loops that run the schedule of s. Only innermost and marked loops are tested
+// for parallelism.
+func Build(a *isl.Arena, s *scop.Scop) []*Node { return build(a, s, false) }
+
+func build(a *isl.Arena, s *scop.Scop, explain bool) []*Node {
+	b := &builder{
+		a: a, s: s, context: s.Context(a), runs: dataflow.Runs(a, s), explain: explain,
+		byName: map[string]*dataflow.Run{}, kinds: map[*scop.Node]loopKind{},
+	}
+	b.runs = slices.DeleteFunc(b.runs, func(r *dataflow.Run) bool { return r.Times.IntersectParams(b.context).IsEmpty() })
+	if len(b.runs) == 0 {
+		return nil
+	}
+	b.touches = dataflow.Touches(a, s, b.runs)
+	if explain {
+		b.reductions = dataflow.Reductions(a, s)
+	}
+	// A larger context is always right, and a convex one keeps the loops simple.
+	hull := b.context.RemoveDivs().UnshiftedSimpleHull().ToSet()
+	return b.nodes(b.schedule(b.runs, 0, 0, hull).Generate(hull), false)
+}
+
+func leafName(r *dataflow.Run) string { return "L" + strconv.Itoa(r.Index) }
+
+// schedule returns isl's tree for runs, which share the node at level of their paths, under depth loops.
+func (b *builder) schedule(runs []*dataflow.Run, level, depth int, context isl.Set) isl.Schedule {
+	node := runs[0].Path[level]
+	if node.Leaf != nil {
+		b.byName[leafName(runs[0])] = runs[0]
+		return runs[0].Times.Domain().GistParams(context).Coalesce().SetTupleName(leafName(runs[0])).ToUnion().Schedule()
+	}
+	inner := depth
+	if node.Loop != nil {
+		inner++
+	}
+	var tree isl.Schedule
+	for start := 0; start < len(runs); {
+		end := start + 1
+		for end < len(runs) && runs[end].Path[level+1] == runs[start].Path[level+1] {
+			end++
+		}
+		if child := b.schedule(runs[start:end], level+1, inner, context); start == 0 {
+			tree = child
+		} else {
+			tree = tree.Then(child)
+		}
+		start = end
+	}
+	if node.Loop == nil {
+		return tree
+	}
+	times, innermost := b.a.UnionMap("{}"), true
+	for _, r := range runs {
+		time := b.a.Map(r.Time).ProjectOut(isl.Out, inner, len(r.Loops)-inner).ProjectOut(isl.Out, 0, depth)
+		times = times.Union(time.SetTupleName(isl.In, leafName(r)).ToUnion())
+		innermost = innermost && len(r.Loops) == inner
+	}
+	return tree.Loop(times, innermost && len(runs) > 1 && len(runs) <= maxSeparated)
+}
+
+func (b *builder) nodes(asts []*isl.AST, insideParallel bool) []*Node {
+	var nodes []*Node
+	for _, ast := range asts {
+		n := &Node{If: ast.If}
+		switch {
+		case ast.Call != nil:
+			n.Site = b.site(ast.Call)
+		case ast.For != nil:
+			n.Loop = b.loop(ast, insideParallel)
+			n.Body = b.nodes(ast.Body, insideParallel || n.Loop.parallel)
+		default:
+			n.Body, n.Else = b.nodes(ast.Body, insideParallel), b.nodes(ast.Else, insideParallel)
+		}
+		nodes = append(nodes, n)
+	}
+	return nodes
+}
+
+func (b *builder) site(call *isl.Call) *Site {
+	run := b.byName[call.Name]
+	site := &Site{Stmt: run.Stmt}
+	// { Iterators[] -> Stmt[] }
+	instances := call.Build.Schedule().SetTupleName(isl.In, run.Stmt.Name).Reverse()
+	instance := instances.ToPwMultiAff()
+	if b.explain {
+		site.Instance = values(call.Build, instance)
+	}
+	for _, input := range run.Stmt.Inputs {
+		site.Inputs = append(site.Inputs, lower(input.Index, func(e *scop.Expr) *isl.Expr {
+			f := b.a.PwAff(e.Text)
+			if f.Domain().IsParams() {
+				f = f.AddDims(isl.In, instances.Dim(isl.In))
+			} else {
+				f = f.PullbackPwMultiAff(instance)
+			}
+			return value(call.Build, f)
+		}))
+	}
+	for _, access := range run.Stmt.Accesses {
+		var cases []Case
+		if access.Exact {
+			cases = b.cases(access, call.Build, instance)
+		}
+		site.Accesses = append(site.Accesses, cases)
+	}
+	return site
+}
+
+func (b *builder) cases(access *scop.Access, at isl.Build, instance isl.PwMultiAff) []Case {
+	var cases []Case
+	left := instance.Domain().IntersectParams(b.context) // { Iterators[] } that no case covers yet
+	for _, relation := range b.a.UnionMap(access.Latest).Maps() {
+		element := relation.ToPwMultiAff().PullbackPwMultiAff(instance) // { Iterators[] -> Array[] }
+		covered := element.Domain()
+		if left.IsDisjoint(covered) {
+			continue
+		}
+		c := Case{Array: b.s.Array(relation.TupleName(isl.Out)), Subscripts: values(at, element)}
+		if !left.IsSubset(covered) {
+			c.When = at.Test(covered.Gist(left))
+		}
+		if cases = append(cases, c); c.When == nil {
+			break
+		}
+		left = left.Subtract(covered)
+	}
+	return cases
+}
+
+func values(at isl.Build, tuple isl.PwMultiAff) []*isl.Expr {
+	exprs := make([]*isl.Expr, tuple.Dim(isl.Out))
+	for i := range exprs {
+		exprs[i] = value(at, tuple.PwAff(i))
+	}
+	return exprs
+}

@@ -1,0 +1,72 @@
+package nest
+
+import (
+	"slices"
+
+	"github.com/polly-go/polly-go/internal/isl"
+	"github.com/polly-go/polly-go/internal/scop"
+	"github.com/polly-go/polly-go/internal/scop/dataflow"
+)
+
+// A loopKind says what dependences a loop of the schedule carries.
+type loopKind int
+
+const (
+	sequential loopKind = iota
+	reductionParallel
+	parallel
+)
+
+func (b *builder) loop(ast *isl.AST, insideParallel bool) *Loop {
+	node := b.byName[firstCall(ast).Name].Loops[ast.For.Depth]
+	l := &Loop{For: *ast.For, Marks: *node.Loop, innermost: !hasLoop(ast.Body), insideParallel: insideParallel}
+	if b.explain || l.innermost || l.Marks.Threads || l.Marks.Lanes() > 1 {
+		kind := b.kind(node)
+		l.parallel, l.reductionParallel = kind == parallel, kind == reductionParallel
+	}
+	if !l.parallel {
+		if l.Marks.Parallel {
+			l.Marks.Jam = 0
+		}
+		l.Marks.Parallel, l.Marks.Threads, l.Marks.Vector = false, false, 0
+	}
+	return l
+}
+
+func (b *builder) kind(node *scop.Node) loopKind {
+	kind, ok := b.kinds[node]
+	if ok {
+		return kind
+	}
+	kind = parallel
+	for crossing := range dataflow.Crossings(b.touches, node, b.context) {
+		if kind = reductionParallel; !b.reorderable(crossing) {
+			kind = sequential
+			break
+		}
+	}
+	b.kinds[node] = kind
+	return kind
+}
+
+func (b *builder) reorderable(c dataflow.Crossing) bool {
+	return slices.ContainsFunc(b.reductions, func(r dataflow.Reduction) bool {
+		return r.Reorderable && r.Owns(c.From.Access, c.To.Access)
+	})
+}
+
+func firstCall(ast *isl.AST) *isl.Call {
+	for ast.Call == nil {
+		ast = ast.Body[0]
+	}
+	return ast.Call
+}
+
+func hasLoop(asts []*isl.AST) bool {
+	for _, ast := range asts {
+		if ast.For != nil || hasLoop(ast.Body) || hasLoop(ast.Else) {
+			return true
+		}
+	}
+	return false
+}

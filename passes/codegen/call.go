@@ -1,0 +1,72 @@
+package codegen
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/polly-go/polly-go/internal/scop"
+	"github.com/polly-go/polly-go/internal/scop/nest"
+	"github.com/polly-go/polly-go/ir"
+	"github.com/polly-go/polly-go/passes/codegen/internal/emit"
+)
+
+// A call is the code, not yet part of the caller, that tests the size and calls the new function.
+type call struct {
+	region scop.Region
+	// slots go into the caller's entry block. The blocks follow the region's entry, and end with
+	// done, from where control goes to the exit, and with original, which runs the region.
+	slots          []*ir.Instr
+	blocks         []*ir.Block
+	done, original *ir.Block
+	// results holds what the new code gives for each value and exit PHI that is used afterwards.
+	results map[*ir.Instr]ir.Value
+}
+
+// call builds the call; prefix keeps its names apart from the caller's.
+func (l *lowering) call(prefix string, instrument bool) (*call, error) {
+	c := &call{region: l.s.Detection.Region, results: map[*ir.Instr]ir.Value{}}
+	scratch := &ir.Func{Blocks: []*ir.Block{{}}}
+	b := emit.New(l.module, l.patch, scratch, nil, prefix)
+	if subprogram := subprogramOf(l.caller); subprogram != "" {
+		b.Location = l.patch.Node(fmt.Sprintf("!DILocation(line: %d, scope: %s)", l.s.Location.Line, subprogram))
+	}
+	b.Enter(b.NewBlock("guard"))
+	c.original = b.NewBlock("original")
+	b.Fail = c.original
+	if l.s.Worthwhile != nil {
+		f := newFrame(b, l.a, l.s, func(v ir.Value) ir.Value { return v }, nil)
+		test := nest.Formula(l.a, l.s.Worthwhile, f.anything())
+		f.compute(invariantsFor(l.s, test))
+		b.Require(b.Holds(test, f.names))
+	}
+	args := slices.Clone(l.arguments)
+	for _, array := range l.results {
+		args = append(args, b.Slot(array.Elem))
+	}
+	b.Require(b.Call(l.fn, args...))
+	for i, array := range l.results {
+		c.results[array.Value] = b.Load(array.Elem, args[len(l.arguments)+i], 0)
+	}
+	c.done = b.Block
+	b.Enter(c.original)
+	if instrument {
+		optimized, original := l.counters()
+		b.FetchAdd(original, ir.IntConst(ir.IntType(64), 1))
+		b.Block = c.done
+		b.FetchAdd(optimized, ir.IntConst(ir.IntType(64), 1))
+	}
+	b.Block = c.done
+	b.Jump(c.region.Exit)
+	c.slots, c.blocks = scratch.Blocks[0].Instrs, scratch.Blocks[1:]
+	return c, c.completeExit()
+}
+
+// completeExit makes sure that each PHI of the exit block has a value after the new code.
+func (c *call) completeExit() error {
+	for _, phi := range c.region.Exit.Instrs {
+		if phi.Op == ir.Phi && c.results[phi] == nil {
+			return fmt.Errorf("the model gives no value for %s after the region", phi.Ref())
+		}
+	}
+	return nil
+}

@@ -1,0 +1,173 @@
+package codegen
+
+import (
+	"slices"
+
+	"github.com/polly-go/polly-go/internal/scop"
+	"github.com/polly-go/polly-go/internal/scop/nest"
+	"github.com/polly-go/polly-go/ir"
+	"github.com/polly-go/polly-go/passes/codegen/internal/emit"
+)
+
+// An instance is one copy of a statement's body while it is being emitted.
+type instance struct {
+	*generator
+	site *nest.Site
+	at   place
+	// values holds the copy of each value of the body.
+	values map[ir.Value]ir.Value
+}
+
+func (g *generator) statement(site *nest.Site, at place) {
+	x := &instance{g, site, at, map[ir.Value]ir.Value{}}
+	for i, p := range site.Stmt.Body.Params {
+		x.values[p] = x.input(i, p.Typ)
+	}
+	switch body := site.Stmt.Body; {
+	case at.width() > 1:
+		x.vectorBody()
+	case len(body.Blocks) > 1:
+		x.branchingBody()
+	default:
+		for in := range body.Instrs {
+			if in.Op != ir.Ret {
+				x.scalar(in)
+			}
+		}
+	}
+}
+
+func (x *instance) input(i int, t *ir.Type) ir.Value {
+	input := x.site.Stmt.Inputs[i]
+	if input.Index == nil {
+		return x.invariant[input.Value]
+	}
+	var indices cell
+	for lane := range x.at.width() {
+		indices.offsets = append(indices.offsets, x.Eval(x.site.Inputs[i], x.inLane(x.at, lane).names))
+	}
+	if input.Value != nil {
+		return x.Cast(ir.BitCast, x.Advance(x.invariant[input.Value], indices.offsets[0]), t)
+	}
+	width := x.at.width()
+	v := x.Resize(x.Value(indices.offsets[0]), t)
+	switch stride, regular := indices.stride(); {
+	case regular && stride == 0:
+		return v
+	case regular && t.Bits > 1:
+		return x.Binary(ir.Add, x.Splat(v, width), x.Resize(emit.Sequence(ir.IntType(64), width, 0, stride), ir.VectorType(int64(width), t)))
+	}
+	v = x.Splat(v, width)
+	for lane := 1; lane < width; lane++ {
+		v = x.Insert(v, x.Resize(x.Value(indices.offsets[lane]), t), lane)
+	}
+	return v
+}
+
+func (x *instance) value(v ir.Value) ir.Value {
+	if copied, ok := x.values[v]; ok {
+		return copied
+	}
+	return v
+}
+
+// exactAccess returns the index of the exact access that in is, or -1.
+func (x *instance) exactAccess(in *ir.Instr) int {
+	return slices.IndexFunc(x.site.Stmt.Accesses, func(a *scop.Access) bool { return a.Instr == in && a.Exact })
+}
+
+// scalar emits an instruction that is not a terminator.
+func (x *instance) scalar(in *ir.Instr) {
+	if i := x.exactAccess(in); i >= 0 {
+		x.values[in] = x.access(i, x.site.Accesses[i], laneMask{})
+		return
+	}
+	x.values[in] = x.Add(x.copyOf(in))
+}
+
+func (x *instance) copyOf(in *ir.Instr) *ir.Instr {
+	c := in.Clone()
+	c.Meta = x.metadata(in, "tbaa", "range", "fpmath")
+	for operand := range c.Operands {
+		*operand = x.value(*operand)
+	}
+	if c.Call != nil {
+		c.Call.Tail = ""
+	}
+	return c
+}
+
+// metadata returns what a copy of in keeps: its location, and the kinds that are named.
+func (x *instance) metadata(in *ir.Instr, kinds ...string) []ir.Attachment {
+	var meta []ir.Attachment
+	if location := x.debug.relocate(in.Metadata("dbg")); location != "" {
+		meta = append(meta, ir.Attachment{Kind: "dbg", Node: location})
+	}
+	for _, m := range in.Meta {
+		if slices.Contains(kinds, m.Kind) {
+			meta = append(meta, m)
+		}
+	}
+	if x.at.group != "" && (in.Op == ir.Load || in.Op == ir.Store) {
+		meta = append(meta, ir.Attachment{Kind: "llvm.access.group", Node: x.at.group})
+	}
+	return meta
+}
+
+// access emits the first of cases that applies, and returns the value if the access is a load.
+func (x *instance) access(i int, cases []nest.Case, mask laneMask) ir.Value {
+	in := x.site.Stmt.Accesses[i].Instr
+	if len(cases) == 0 {
+		if in.Op == ir.Load {
+			return ir.Poison(in.Typ)
+		}
+		return nil
+	}
+	run := func() ir.Value {
+		c := x.cellOf(scop.AccessRef{Stmt: x.site.Stmt.Name, Access: i}, cases[0], x.at)
+		if in.Op == ir.Load {
+			return x.load(c, in.Typ, mask, x.metadata(in))
+		}
+		x.store(c, x.value(in.Args[0]), mask, x.metadata(in))
+		return nil
+	}
+	if cases[0].When == nil {
+		return run()
+	}
+	return x.Choose(x.Holds(cases[0].When, x.at.names), run, func() ir.Value { return x.access(i, cases[1:], mask) })
+}
+
+// branchingBody copies the control flow of a region statement.
+func (x *instance) branchingBody() {
+	body := x.site.Stmt.Body
+	// An access may add blocks, so a block of the body starts in one copy and ends in another.
+	starts, ends := map[*ir.Block]*ir.Block{}, map[*ir.Block]*ir.Block{}
+	for _, block := range body.Blocks {
+		starts[block] = x.NewBlock("stmt")
+	}
+	x.Jump(starts[body.Blocks[0]])
+	var phis []*ir.Instr
+	for _, block := range body.Blocks {
+		x.Enter(starts[block])
+		x.Scoped(func() {
+			for _, in := range block.Instrs[:len(block.Instrs)-1] {
+				if x.scalar(in); in.Op == ir.Phi {
+					phis = append(phis, in)
+				}
+			}
+		})
+		ends[block] = x.Block
+		if end := block.Terminator(); end.Op != ir.Ret {
+			branch := x.Add(x.copyOf(end))
+			for i, target := range end.Targets {
+				branch.Targets[i] = starts[target]
+			}
+		}
+	}
+	for _, phi := range phis {
+		copied := x.values[phi].(*ir.Instr)
+		for i := range phi.Args {
+			copied.Args[i], copied.Targets[i] = x.value(phi.Args[i]), ends[phi.Targets[i]]
+		}
+	}
+}
