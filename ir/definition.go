@@ -31,6 +31,9 @@ func (d *Definition) Parse() (*Func, error) {
 // A cycle needs a branch to a label that does not come later in the text.
 func (d *Definition) MayLoop() bool {
 	body := d.module.src[d.body:d.end]
+	if !strings.Contains(body, "label") {
+		return false
+	}
 	awaited := map[string]bool{}
 	for pos := 0; pos < len(body); {
 		end := lineEnd(body, pos)

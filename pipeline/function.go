@@ -149,13 +149,8 @@ func (j *journey) recordModels() {
 
 func (j *journey) recordOutcomes(outcomes []Outcome) {
 	for _, outcome := range outcomes {
-		nest := j.open[outcome.Entry]
-		if nest == nil {
-			continue
-		}
-		nest.Outcome = &outcome
-		if j.PrintAST {
-			fmt.Fprintf(&j.log, "AST of %s:\nif (%s)\n%s\n", j.title(nest.Latest), outcome.Guard, strings.TrimRight(outcome.AST, "\n"))
+		if nest := j.open[outcome.Entry]; nest != nil {
+			nest.Generated = true
 		}
 	}
 }
@@ -177,29 +172,6 @@ func (j *journey) dropPastBisectLimit() {
 	})
 }
 
-func (j *journey) title(s *scop.Scop) string {
-	if at := s.Location.String(); at != "" {
-		return j.result.Function + " at " + at
-	}
-	return j.result.Function + " at %" + entryName(s)
-}
-
-// print logs what a pass works on: the models, the regions or the function.
-func (j *journey) print(pass string) {
-	u := j.unit
-	for _, s := range u.Scops {
-		fmt.Fprintf(&j.log, "SCoP of %s after %s:\n%s", j.title(s), pass, s)
-	}
-	if len(j.open) > 0 || pass == modelPass {
-		return
-	}
-	fmt.Fprintf(&j.log, "; %s after %s\n", j.result.Function, pass)
-	for _, d := range u.Detections {
-		fmt.Fprintf(&j.log, "; region: %%%s => %%%s\n", d.Region.Entry.Name, d.Region.Exit.Name)
-	}
-	fmt.Fprintln(&j.log, u.Func)
-}
-
 // finish turns the unit into the result.
 func (j *journey) finish() {
 	u, result := j.unit, j.result
@@ -211,12 +183,22 @@ func (j *journey) finish() {
 		}
 	}
 	u.attribute(writeStage)
-	result.Remarks, result.Failures, result.Log = u.Remarks, u.Failures, j.log.String()
-	if result.edit == nil {
-		for _, nest := range result.Nests {
-			nest.Outcome = nil
+	for _, n := range result.Nests {
+		n.Generated = n.Generated && result.edit != nil
+		if j.PrintAST {
+			j.printAST(n)
 		}
 	}
+	if j.Plan.tuned {
+		u.Remarks = slices.DeleteFunc(u.Remarks, j.wasInVain)
+	}
+	result.Remarks, result.Failures, result.Log = u.Remarks, u.Failures, j.log.String()
+}
+
+// wasInVain reports whether r announces a change to a model that was then not generated.
+func (j *journey) wasInVain(r remark.Remark) bool {
+	dropped := func(n *Nest) bool { return !n.Generated && n.Original.Location == r.Location }
+	return r.Kind == remark.Passed && (j.result.edit == nil || slices.ContainsFunc(j.result.Nests, dropped))
 }
 
 func (j *journey) makeEdit() error {

@@ -20,7 +20,7 @@ type Config struct {
 	Selects func(name string) bool
 	// PrintAfter names the passes after which the models, or else the function, go into Result.Log.
 	PrintAfter []string
-	// PrintAST puts the generated loops there too. It needs Settings.PrintAST.
+	// PrintAST puts the generated loops there too.
 	PrintAST bool
 	// VerifyEach checks that the models are well formed after every pass.
 	VerifyEach bool
@@ -49,8 +49,8 @@ type Result struct {
 type Nest struct {
 	// Original is the model as it was built, and Latest as the last pass that kept it left it.
 	Original, Latest *scop.Scop
-	// Outcome is nil unless code was generated.
-	Outcome *Outcome
+	// Generated says that the output holds new code for Latest.
+	Generated bool
 }
 
 // maxUnvisited bounds the results that wait in memory behind a slow function.

@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"time"
 
 	"golang.org/x/term"
 
@@ -21,6 +22,7 @@ type findings struct {
 	diagnostics *report.Diagnostics
 	stats       *report.Stats
 	times       report.Times
+	chapter     *report.Chapter
 	remarks     []remark.Remark
 	// firstFailed is the first function in which a pass failed.
 	firstFailed *pipeline.Result
@@ -29,6 +31,7 @@ type findings struct {
 func newFindings(opts *options, module *ir.Module, std streams) *findings {
 	return &findings{
 		opts: opts, std: std, stats: report.NewStats(), times: report.Times{},
+		chapter:     report.NewChapter(module.SourceFile, module.Name),
 		diagnostics: report.NewDiagnostics(module.Name, wantsColour(std.err)),
 	}
 }
@@ -46,6 +49,11 @@ func (f *findings) add(result *pipeline.Result) {
 	f.times.Add(result.Times)
 	if f.opts.remarksYAML != "" {
 		f.remarks = append(f.remarks, result.Remarks...)
+	}
+	if f.opts.wantsPage() {
+		start := time.Now()
+		f.chapter.Add(result)
+		f.times["report"] += time.Since(start)
 	}
 	if f.firstFailed == nil && len(result.Failures) > 0 {
 		f.firstFailed = result
@@ -81,6 +89,14 @@ func (f *findings) write() error {
 	files := []file{
 		{f.opts.stats, f.stats.Write},
 		{f.opts.remarksYAML, func(w io.Writer) error { return report.WriteYAML(w, f.remarks) }},
+		{f.opts.report, func(w io.Writer) error { return report.WritePage(w, []*report.Chapter{f.chapter}) }},
+	}
+	if f.opts.reportDir != "" {
+		path, err := chapterPath(f.opts.reportDir, f.chapter)
+		if err != nil {
+			return err
+		}
+		files = append(files, file{path, f.chapter.Write})
 	}
 	if f.firstFailed != nil {
 		files = append(files, file{f.opts.reproducer, f.writeReproducer})
@@ -134,7 +150,6 @@ func (o *options) pipelineFlags() []string {
 	add(s.Parallel, "-parallel")
 	add(s.ParallelForce, "-parallel-force")
 	add(s.Instrument, "-instrument")
-	add(s.PrintAST, "-print-ast")
 	add(o.verifyEach, "-verify-each")
 	add(s.CacheBytes != [3]int64{}, fmt.Sprintf("-cache=%d,%d,%d", s.CacheBytes[0], s.CacheBytes[1], s.CacheBytes[2]))
 	add(s.Budget != pipeline.DefaultBudget, fmt.Sprintf("-budget=%d", s.Budget))

@@ -96,7 +96,6 @@ func parseFlags(args []string) (*options, error) {
 		o.input = files[0]
 	}
 	o.settings.Parallel = o.settings.Parallel || o.settings.ParallelForce
-	o.settings.PrintAST = o.printAST || o.wantsPage()
 	return o, nil
 }
 

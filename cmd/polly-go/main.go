@@ -49,6 +49,9 @@ func run(ctx context.Context, args []string, std streams) int {
 }
 
 func execute(ctx context.Context, args []string, std streams) error {
+	if len(args) > 0 && args[0] == "report" {
+		return reportCommand(args[1:], std)
+	}
 	opts, err := parseFlags(args)
 	if err != nil {
 		return usageError{err}

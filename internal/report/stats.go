@@ -53,7 +53,7 @@ func (s *Stats) Add(result *pipeline.Result) {
 		counts := map[string]int{}
 		maps.Copy(counts, nest.Latest.Counts)
 		built := nest.Original
-		s.Scops = append(s.Scops, scopStats{result.Function, built.Location.String(), built.Depth, len(built.Stmts), nest.Outcome != nil, counts})
+		s.Scops = append(s.Scops, scopStats{result.Function, built.Location.String(), built.Depth, len(built.Stmts), nest.Generated, counts})
 	}
 	for _, r := range result.Remarks {
 		if r.Rejection {
