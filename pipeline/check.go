@@ -3,11 +3,15 @@ package pipeline
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/polly-go/polly-go/internal/remark"
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/internal/scop/legal"
 )
+
+// checkStage is the name under which the time of the checks is reported.
+const checkStage = "legality"
 
 // refuseIllegal compares each model that a pass left with the one that it was given. An illegal
 // one is a failure of the pass, and its nest stays as it is in the source. So whatever reaches
@@ -15,7 +19,8 @@ import (
 //
 // The pass's remarks start at firstRemark.
 func (j *journey) refuseIllegal(p *Pass, given []*scop.Scop, firstRemark int) {
-	u := j.unit
+	u, start := j.unit, time.Now()
+	defer func() { j.result.Times[checkStage] += time.Since(start) }()
 	u.Scops = slices.DeleteFunc(slices.Clone(u.Scops), func(s *scop.Scop) bool {
 		err := guard(func() error { return j.check(p, given, s) })
 		if err == nil {

@@ -97,6 +97,7 @@ func (j *journey) take(ctx context.Context, s step) error {
 		return nil
 	}
 	start, outcomes := time.Now(), len(u.Outcomes)
+	given, remarks := u.Scops, len(u.Remarks)
 	if err := s.pass.Apply(ctx, u, s.options); err != nil {
 		return err
 	}
@@ -108,6 +109,7 @@ func (j *journey) take(ctx context.Context, s step) error {
 		j.recordOutcomes(u.Outcomes[outcomes:])
 		j.closeModels()
 	} else {
+		j.refuseIllegal(s.pass, given, remarks)
 		j.recordModels()
 	}
 	if name == modelPass && j.BisectLimit != nil {

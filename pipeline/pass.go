@@ -23,8 +23,8 @@ type Pass struct {
 	Requires []string
 	// FollowedBy names a pass that must come next; it is added if missing.
 	FollowedBy string
-	// Trusted declares edits to instructions or domains. Such a pass resets the reference
-	// dataflow, and may not also reorder.
+	// Trusted declares edits to instructions or domains. The dataflow of such a pass is not
+	// compared with that before it, and it may not also reorder.
 	Trusted bool
 	// ReplacesIR declares that Run edits the function itself. Pending models are generated
 	// before such a pass, and built anew for the passes after it.

@@ -22,7 +22,7 @@ type Config struct {
 	PrintAfter []string
 	// PrintAST puts the generated loops there too.
 	PrintAST bool
-	// VerifyEach checks that the models are well formed after every pass.
+	// VerifyEach checks each model in full after every pass, not just what the pass changed.
 	VerifyEach bool
 	// BisectLimit, unless nil, is the number of SCoPs after which the others stay as they are.
 	BisectLimit *int

@@ -20,6 +20,7 @@ type options struct {
 	only, skip  *regexp.Regexp
 	settings    pipeline.Settings
 	bisectLimit *int
+	plugins     pluginOptions
 
 	printAfter                            []string
 	printScops, printAST, remarks, timed  bool
@@ -34,6 +35,7 @@ func (o *options) flagSet() *flag.FlagSet {
 	f.SetOutput(io.Discard)
 	o.addPipelineFlags(f)
 	o.addReportFlags(f)
+	o.plugins.addFlags(f)
 	f.StringVar(&o.output, "o", standardStream, "write the IR to `FILE`, whole or not at all (default: stdout)")
 	f.BoolVar(&o.help, "help", false, "show this text")
 	f.BoolVar(&o.version, "version", false, "show the version")
@@ -53,7 +55,7 @@ func (o *options) addPipelineFlags(f *flag.FlagSet) {
 		fmt.Sprintf("let a pass spend `N` isl operations on one SCoP (default: %d)", pipeline.DefaultBudget))
 	f.BoolVar(&o.settings.Instrument, "instrument", false, "make the program print, at exit, how often new and original code ran")
 	f.BoolVar(&o.strict, "strict", false, "make the failure of a pass an error instead of a warning")
-	f.BoolVar(&o.verifyEach, "verify-each", false, "check the models after every pass")
+	f.BoolVar(&o.verifyEach, "verify-each", false, "check each model in full after every pass, not just what the pass changed")
 	f.Func("bisect-limit", "transform only the first `N` SCoPs", func(text string) error {
 		n, err := strconv.ParseUint(text, 10, 31)
 		if err != nil {

@@ -7,7 +7,7 @@ import (
 	"runtime/debug"
 	"strings"
 
-	"github.com/polly-go/polly-go/pipeline"
+	"github.com/polly-go/polly-go/plugins/host"
 )
 
 // version is set by the linker in a release build.
@@ -46,15 +46,15 @@ func versionText() string {
 	return cmp.Or(version, built, "(devel)")
 }
 
-func passList(table []*pipeline.Pass) string {
+func passList(table *host.Table) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "%-12s %s\n", "scops", "short for detect,scopinfo")
-	for _, p := range table {
+	for _, p := range table.Passes {
 		fmt.Fprintf(&out, "%-12s %s\n", p.Name, p.Doc)
 		for _, option := range p.Options {
 			fmt.Fprintf(&out, "%-12s   <%s=%s> %s\n", "", option.Name, option.Default, option.Doc)
 		}
 	}
-	fmt.Fprintf(&out, "\nWithout -passes: %s\n", tunedPipeline)
+	fmt.Fprintf(&out, "\nWithout -passes: %s\n", strings.Join(table.Default, ","))
 	return out.String()
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 
 	"github.com/polly-go/polly-go/internal/driver"
+	"github.com/polly-go/polly-go/plugins/host"
 )
 
 // The exit statuses.
@@ -28,6 +29,10 @@ type streams struct {
 type usageError struct{ error }
 
 func main() {
+	if passes := passesToServe(os.Args); passes != nil {
+		host.Serve(passes)
+		return
+	}
 	if wrapper, ok := driver.Select(os.Args); ok {
 		os.Exit(wrapper.Run(checkWrapperFlags))
 	}
@@ -56,16 +61,18 @@ func execute(ctx context.Context, args []string, std streams) error {
 	if err != nil {
 		return usageError{err}
 	}
-	table := builtinPasses()
 	switch {
 	case opts.help:
 		_, err = io.WriteString(std.out, helpText())
 	case opts.version:
 		_, err = fmt.Fprintln(std.out, "polly-go", versionText())
 	case opts.listPasses:
-		_, err = io.WriteString(std.out, passList(table))
+		err = opts.withPasses(ctx, std.err, func(table *host.Table) error {
+			_, err := io.WriteString(std.out, passList(table))
+			return err
+		})
 	default:
-		err = optimize(ctx, opts, table, std)
+		err = opts.withPasses(ctx, std.err, func(table *host.Table) error { return optimize(ctx, opts, table, std) })
 	}
 	return err
 }

@@ -10,10 +10,11 @@ import (
 
 	"github.com/polly-go/polly-go/ir"
 	"github.com/polly-go/polly-go/pipeline"
+	"github.com/polly-go/polly-go/plugins/host"
 )
 
 // optimize takes one file through the pipeline. The IR is written last, so that no error leaves a new output behind.
-func optimize(ctx context.Context, opts *options, table []*pipeline.Pass, std streams) error {
+func optimize(ctx context.Context, opts *options, table *host.Table, std streams) error {
 	config, err := opts.config(table)
 	if err != nil {
 		return usageError{err}
@@ -54,19 +55,19 @@ func readModule(ctx context.Context, path string, stdin io.Reader) (*ir.Module, 
 	return ir.Parse(name, source)
 }
 
-func (o *options) config(table []*pipeline.Pass) (pipeline.Config, error) {
+func (o *options) config(table *host.Table) (pipeline.Config, error) {
 	config := pipeline.Config{
 		Settings: o.settings, Selects: o.selects,
 		PrintAST: o.printAST, VerifyEach: o.verifyEach, BisectLimit: o.bisectLimit,
 	}
 	var err error
 	if o.passes == nil {
-		present := slices.DeleteFunc(strings.Split(tunedPipeline, ","), func(name string) bool {
-			return !slices.ContainsFunc(table, func(p *pipeline.Pass) bool { return p.Name == name })
+		present := slices.DeleteFunc(slices.Clone(table.Default), func(name string) bool {
+			return !slices.ContainsFunc(table.Passes, func(p *pipeline.Pass) bool { return p.Name == name })
 		})
-		config.Plan, err = pipeline.NewTunedPlan(table, strings.Join(present, ","))
+		config.Plan, err = pipeline.NewTunedPlan(table.Passes, strings.Join(present, ","))
 	} else {
-		config.Plan, err = pipeline.NewPlan(table, *o.passes)
+		config.Plan, err = pipeline.NewPlan(table.Passes, *o.passes)
 	}
 	if err != nil {
 		return config, fmt.Errorf("-passes: %w", err)

@@ -3,8 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"slices"
-	"strings"
 
 	"github.com/polly-go/polly-go/internal/driver"
 )
@@ -17,10 +15,10 @@ func checkWrapperFlags(flags []string) error {
 		return err
 	case opts.output != standardStream || opts.help || opts.version || opts.listPasses:
 		return errors.New("-o, -help, -version and -list-passes are not for the compiler wrapper")
-	case slices.ContainsFunc(flags, func(flag string) bool { return strings.HasPrefix(flag, "-load-plugin") }):
+	case opts.plugins.addsPasses():
 		return nil // only a running plugin knows its passes
 	}
-	_, err = opts.config(builtinPasses())
+	_, err = opts.config(builtinTable())
 	return err
 }
 
