@@ -37,16 +37,19 @@ lint: $(TOOLS)/bin/golangci-lint check-proto check-python
 	shellcheck scripts/*.sh .ci/run
 
 proto: $(TOOLS)/bin/buf
+	@$(SETUP) lint
 	cd proto && buf generate
 
-check-proto: proto
-	cd proto && buf lint
-	git diff --exit-code -- proto
+# The Python code depends on the version of protoc, so a test compares what it defines instead.
+check-proto: $(TOOLS)/bin/buf
+	@$(SETUP) lint
+	cd proto && buf lint && buf generate -o ../build/generated/proto
+	for file in build/generated/proto/pollygo/v1/*.go; do diff -u proto/pollygo/v1/$${file##*/} $$file || exit 1; done
 
 check-python:
 	@$(SETUP) lint
-	flake8 plugins
-	mypy --strict plugins
+	flake8 --max-line-length=120 --extend-exclude=v1 plugins
+	mypy --config-file=plugins/python/pyproject.toml plugins/python/pollygo plugins/examples/python
 
 dist:
 	@$(SETUP) dist

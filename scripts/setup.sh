@@ -86,7 +86,7 @@ bench)
 	need_llvm
 	need libopenblas-dev
 	;;
-lint) need mypy flake8 shellcheck python3-grpcio python3-protobuf ;;
+lint) need mypy flake8 shellcheck protobuf-compiler python3-grpcio python3-protobuf python3-typeshed ;;
 full)
 	llvm=
 	need_llvm

@@ -16,11 +16,11 @@ func EncodeUnit(u *pipeline.Unit) *pb.Unit {
 	m := &pb.Unit{
 		File: Text(u.Module.Name), Module: []byte(u.Module.Source()), Modified: u.Modified, Abandoned: u.Func == nil,
 		Settings: &pb.Settings{
-			Parallel: s.Parallel, ParallelForce: s.ParallelForce, Instrument: s.Instrument, PrintAst: s.PrintAST,
+			Parallel: s.Parallel, ParallelForce: s.ParallelForce, Instrument: s.Instrument,
 			CacheBytes: s.CacheBytes[:], Budget: s.Budget,
 		},
 		Outcomes: each(u.Outcomes, func(o pipeline.Outcome) *pb.Outcome {
-			return &pb.Outcome{Entry: Text(o.Entry), Ast: Text(o.AST), Guard: Text(o.Guard)}
+			return &pb.Outcome{Entry: Text(o.Entry)}
 		}),
 		Remarks: each(u.Remarks, encodeRemark),
 		Failures: each(u.Failures, func(f pipeline.Failure) *pb.Failure {
@@ -47,7 +47,7 @@ func DecodeUnit(m *pb.Unit) (*pipeline.Unit, error) {
 	}
 	s := m.GetSettings()
 	u := &pipeline.Unit{Module: module, Settings: pipeline.Settings{
-		Parallel: s.GetParallel(), ParallelForce: s.GetParallelForce(), Instrument: s.GetInstrument(), PrintAST: s.GetPrintAst(),
+		Parallel: s.GetParallel(), ParallelForce: s.GetParallelForce(), Instrument: s.GetInstrument(),
 		Budget: s.GetBudget(),
 	}}
 	copy(u.Settings.CacheBytes[:], s.GetCacheBytes())
@@ -75,7 +75,7 @@ func DecodeWork(u *pipeline.Unit, m *pb.Unit) error {
 	d := NewDecoder(u.Module, u.Func)
 	u.Modified, u.Patch = m.GetModified(), DecodePatch(m.GetPatch())
 	u.Outcomes = each(m.GetOutcomes(), func(o *pb.Outcome) pipeline.Outcome {
-		return pipeline.Outcome{Entry: o.GetEntry(), AST: o.GetAst(), Guard: o.GetGuard()}
+		return pipeline.Outcome{Entry: o.GetEntry()}
 	})
 	if u.Detections, u.Scops = each(m.GetDetections(), d.detection), nil; d.err != nil {
 		return fmt.Errorf("a detection: %w", d.err)

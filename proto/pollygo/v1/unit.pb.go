@@ -188,11 +188,10 @@ type Settings struct {
 	Parallel      bool                   `protobuf:"varint,1,opt,name=parallel,proto3" json:"parallel,omitempty"`
 	ParallelForce bool                   `protobuf:"varint,2,opt,name=parallel_force,json=parallelForce,proto3" json:"parallel_force,omitempty"`
 	Instrument    bool                   `protobuf:"varint,3,opt,name=instrument,proto3" json:"instrument,omitempty"`
-	PrintAst      bool                   `protobuf:"varint,4,opt,name=print_ast,json=printAst,proto3" json:"print_ast,omitempty"`
 	// The sizes of the caches, from the first level on; 0 stands for the target's own.
-	CacheBytes []int64 `protobuf:"varint,5,rep,packed,name=cache_bytes,json=cacheBytes,proto3" json:"cache_bytes,omitempty"`
+	CacheBytes []int64 `protobuf:"varint,4,rep,packed,name=cache_bytes,json=cacheBytes,proto3" json:"cache_bytes,omitempty"`
 	// The isl operations that a pass may spend on one SCoP; 0 stands for the default.
-	Budget        uint64 `protobuf:"varint,6,opt,name=budget,proto3" json:"budget,omitempty"`
+	Budget        uint64 `protobuf:"varint,5,opt,name=budget,proto3" json:"budget,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -248,13 +247,6 @@ func (x *Settings) GetInstrument() bool {
 	return false
 }
 
-func (x *Settings) GetPrintAst() bool {
-	if x != nil {
-		return x.PrintAst
-	}
-	return false
-}
-
 func (x *Settings) GetCacheBytes() []int64 {
 	if x != nil {
 		return x.CacheBytes
@@ -269,13 +261,11 @@ func (x *Settings) GetBudget() uint64 {
 	return 0
 }
 
-// An Outcome describes the code that was generated for one SCoP, for people.
+// An Outcome records that code was generated for a SCoP.
 type Outcome struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The entry block of the SCoP's region.
 	Entry         string `protobuf:"bytes,1,opt,name=entry,proto3" json:"entry,omitempty"`
-	Ast           string `protobuf:"bytes,2,opt,name=ast,proto3" json:"ast,omitempty"`
-	Guard         string `protobuf:"bytes,3,opt,name=guard,proto3" json:"guard,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -313,20 +303,6 @@ func (*Outcome) Descriptor() ([]byte, []int) {
 func (x *Outcome) GetEntry() string {
 	if x != nil {
 		return x.Entry
-	}
-	return ""
-}
-
-func (x *Outcome) GetAst() string {
-	if x != nil {
-		return x.Ast
-	}
-	return ""
-}
-
-func (x *Outcome) GetGuard() string {
-	if x != nil {
-		return x.Guard
 	}
 	return ""
 }
@@ -579,21 +555,18 @@ const file_pollygo_v1_unit_proto_rawDesc = "" +
 	"\boutcomes\x18\v \x03(\v2\x13.pollygo.v1.OutcomeR\boutcomes\x12,\n" +
 	"\aremarks\x18\f \x03(\v2\x12.pollygo.v1.RemarkR\aremarks\x12/\n" +
 	"\bfailures\x18\r \x03(\v2\x13.pollygo.v1.FailureR\bfailures\x12'\n" +
-	"\x05patch\x18\x0e \x01(\v2\x11.pollygo.v1.PatchR\x05patch\"\xc3\x01\n" +
+	"\x05patch\x18\x0e \x01(\v2\x11.pollygo.v1.PatchR\x05patch\"\xa6\x01\n" +
 	"\bSettings\x12\x1a\n" +
 	"\bparallel\x18\x01 \x01(\bR\bparallel\x12%\n" +
 	"\x0eparallel_force\x18\x02 \x01(\bR\rparallelForce\x12\x1e\n" +
 	"\n" +
 	"instrument\x18\x03 \x01(\bR\n" +
-	"instrument\x12\x1b\n" +
-	"\tprint_ast\x18\x04 \x01(\bR\bprintAst\x12\x1f\n" +
-	"\vcache_bytes\x18\x05 \x03(\x03R\n" +
+	"instrument\x12\x1f\n" +
+	"\vcache_bytes\x18\x04 \x03(\x03R\n" +
 	"cacheBytes\x12\x16\n" +
-	"\x06budget\x18\x06 \x01(\x04R\x06budget\"G\n" +
+	"\x06budget\x18\x05 \x01(\x04R\x06budget\"\x1f\n" +
 	"\aOutcome\x12\x14\n" +
-	"\x05entry\x18\x01 \x01(\tR\x05entry\x12\x10\n" +
-	"\x03ast\x18\x02 \x01(\tR\x03ast\x12\x14\n" +
-	"\x05guard\x18\x03 \x01(\tR\x05guard\"\x8e\x01\n" +
+	"\x05entry\x18\x01 \x01(\tR\x05entry\"\x8e\x01\n" +
 	"\aFailure\x12\x1b\n" +
 	"\tpass_name\x18\x01 \x01(\tR\bpassName\x12\x1a\n" +
 	"\bfunction\x18\x02 \x01(\tR\bfunction\x120\n" +

@@ -20,14 +20,10 @@ class Failure(_message.Message):
     def __init__(self, pass_name: _Optional[str] = ..., function: _Optional[str] = ..., location: _Optional[_Union[_remark_pb2.Location, _Mapping]] = ..., message: _Optional[str] = ...) -> None: ...
 
 class Outcome(_message.Message):
-    __slots__ = ["ast", "entry", "guard"]
-    AST_FIELD_NUMBER: _ClassVar[int]
+    __slots__ = ["entry"]
     ENTRY_FIELD_NUMBER: _ClassVar[int]
-    GUARD_FIELD_NUMBER: _ClassVar[int]
-    ast: str
     entry: str
-    guard: str
-    def __init__(self, entry: _Optional[str] = ..., ast: _Optional[str] = ..., guard: _Optional[str] = ...) -> None: ...
+    def __init__(self, entry: _Optional[str] = ...) -> None: ...
 
 class Patch(_message.Message):
     __slots__ = ["allocates", "declarations", "definitions", "destructors", "groups", "nodes", "synchronizes"]
@@ -48,20 +44,18 @@ class Patch(_message.Message):
     def __init__(self, definitions: _Optional[_Iterable[_Union[Symbol, _Mapping]]] = ..., declarations: _Optional[_Iterable[_Union[Symbol, _Mapping]]] = ..., destructors: _Optional[_Iterable[str]] = ..., nodes: _Optional[_Iterable[str]] = ..., groups: _Optional[_Iterable[str]] = ..., allocates: bool = ..., synchronizes: bool = ...) -> None: ...
 
 class Settings(_message.Message):
-    __slots__ = ["budget", "cache_bytes", "instrument", "parallel", "parallel_force", "print_ast"]
+    __slots__ = ["budget", "cache_bytes", "instrument", "parallel", "parallel_force"]
     BUDGET_FIELD_NUMBER: _ClassVar[int]
     CACHE_BYTES_FIELD_NUMBER: _ClassVar[int]
     INSTRUMENT_FIELD_NUMBER: _ClassVar[int]
     PARALLEL_FIELD_NUMBER: _ClassVar[int]
     PARALLEL_FORCE_FIELD_NUMBER: _ClassVar[int]
-    PRINT_AST_FIELD_NUMBER: _ClassVar[int]
     budget: int
     cache_bytes: _containers.RepeatedScalarFieldContainer[int]
     instrument: bool
     parallel: bool
     parallel_force: bool
-    print_ast: bool
-    def __init__(self, parallel: bool = ..., parallel_force: bool = ..., instrument: bool = ..., print_ast: bool = ..., cache_bytes: _Optional[_Iterable[int]] = ..., budget: _Optional[int] = ...) -> None: ...
+    def __init__(self, parallel: bool = ..., parallel_force: bool = ..., instrument: bool = ..., cache_bytes: _Optional[_Iterable[int]] = ..., budget: _Optional[int] = ...) -> None: ...
 
 class Symbol(_message.Message):
     __slots__ = ["name", "text"]
