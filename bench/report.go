@@ -72,7 +72,7 @@ func number(v float64) string {
 
 func (rep report) markdown() string {
 	var w strings.Builder
-	fmt.Fprintf(&w, "Command: `%s`\n\nMachine: %s.\n", strings.Join(append([]string{"go run ./bench"}, rep.args...), " "), rep.machine)
+	fmt.Fprintf(&w, "Command: `%s`\n\nMachine: %s.\n", rep.command(), rep.machine)
 	w.WriteString("\n### Run time\n\nEach compiler's speed-up over clang -O3 (rustc for Rust, flang for Fortran).\n\n")
 	rep.table(&w, rep.speedColumns())
 	if slices.ContainsFunc(rep.compilers, func(c compiler) bool { return c.name == pollyGoName }) {
@@ -81,6 +81,17 @@ func (rep report) markdown() string {
 	}
 	rep.notes(&w)
 	return w.String()
+}
+
+func (rep report) command() string {
+	command := "go run ./bench"
+	for _, arg := range rep.args {
+		if strings.ContainsAny(arg, " |$*?<>();") {
+			arg = "'" + arg + "'"
+		}
+		command += " " + arg
+	}
+	return command
 }
 
 func (rep report) speedColumns() []column {

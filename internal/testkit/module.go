@@ -81,3 +81,7 @@ func touchSources(root string) error {
 		return err
 	})
 }
+
+// Exhaustive says whether POLLY_GO_EXHAUSTIVE is set. Tests with a large matrix then run all of
+// it, and otherwise a fixed part that covers each row and column.
+func Exhaustive() bool { return os.Getenv("POLLY_GO_EXHAUSTIVE") != "" }

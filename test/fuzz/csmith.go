@@ -1,0 +1,75 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"time"
+
+	"github.com/polly-go/polly-go/internal/toolchain"
+)
+
+// csmithLimit is how long one of Csmith's programs may run. Some never end.
+const csmithLimit = time.Second
+
+var errEndless = errors.New("the program does not end")
+
+// csmithHeaders returns the directory of csmith.h, beside the installed program.
+func csmithHeaders() (string, error) {
+	program, err := exec.LookPath("csmith")
+	if err != nil {
+		return "", err
+	}
+	prefix := filepath.Dir(filepath.Dir(program))
+	for _, dir := range []string{filepath.Join(prefix, "include", "csmith"), filepath.Join(prefix, "include"), "/usr/include/csmith"} {
+		if _, err := os.Stat(filepath.Join(dir, "csmith.h")); err == nil {
+			return dir, nil
+		}
+	}
+	return "", fmt.Errorf("no csmith.h under %s/include", prefix)
+}
+
+// tryCsmith compares Csmith's program of a seed before and after polly-go.
+func (l *lab) tryCsmith(ctx context.Context, s setting, seed uint64) (outcome, error) {
+	headers, err := csmithHeaders()
+	if err != nil {
+		return outcome{}, err
+	}
+	// Volatile objects and jumps keep loops out of SCoPs, and small programs compile quickly.
+	cmd := exec.CommandContext(ctx, "csmith", "--seed", fmt.Sprint(seed), "--no-volatiles", "--no-jumps", "--no-argc",
+		"--max-funcs", "2", "--max-block-depth", "4", "--max-expr-complexity", "4", "--concise")
+	cmd.Dir = l.dir // it writes platform.info
+	source, err := toolchain.Capture(cmd)
+	if err != nil {
+		return outcome{}, err
+	}
+	if err := l.emit(ctx, s, source.Stdout, "-I"+headers); err != nil {
+		return outcome{}, err
+	}
+	if err := l.link(ctx, s, "in.ll", "before", "-O0"); err != nil {
+		return outcome{}, err
+	}
+	limited, cancel := context.WithTimeout(ctx, csmithLimit)
+	defer cancel()
+	want, err := l.run(limited, "before")
+	if err != nil {
+		return outcome{}, errEndless
+	}
+
+	if err := l.buildOptimized(ctx, s, 1); err != nil {
+		return outcome{defect: &defect{what: err.Error()}}, ctx.Err()
+	}
+	runs, difference := l.compare(ctx, want.Stdout)
+	if difference != "" {
+		return outcome{defect: &defect{what: difference}}, ctx.Err()
+	}
+	for _, r := range runs {
+		if r.Optimized > 0 {
+			return outcome{optimized: 1}, nil
+		}
+	}
+	return outcome{}, nil
+}

@@ -1,0 +1,276 @@
+package loopgen
+
+import (
+	"math/rand/v2"
+	"slices"
+)
+
+const (
+	maxArrays  = 6
+	maxScalars = 3
+	maxDepth   = 5
+)
+
+type random struct{ *rand.Rand }
+
+func (r random) chance(percent int) bool { return r.IntN(100) < percent }
+
+func pick[T any](r random, choices ...T) T { return choices[r.IntN(len(choices))] }
+
+func shuffled[T any](r random, items ...T) []T {
+	items = slices.Clone(items)
+	r.Shuffle(len(items), func(i, j int) { items[i], items[j] = items[j], items[i] })
+	return items
+}
+
+// A generator grows one program.
+type generator struct {
+	random
+	*Program
+	counterTypes []ctype
+	layouts      []layout
+	// oddness is the chance, in percent, of each irregular construct. Regular nests reach deeper
+	// into the optimizer, and irregular ones into its corners.
+	oddness int
+}
+
+// Generate returns the program of a seed.
+func Generate(seed uint64) *Program {
+	r := random{rand.New(rand.NewPCG(seed, 0))}
+	for {
+		g := newGenerator(r, seed)
+		for range pick(r, 1, 1, 1, 2) {
+			shape := pick(r, g.anyNest, g.anyNest, g.anyNest, g.product, g.product, g.product, g.stencil, g.factorization, g.scratchRow)
+			g.body = append(g.body, shape()...)
+		}
+		if len(g.inputs()) > inputsPerProgram/2 {
+			return g.Program
+		}
+	}
+}
+
+func newGenerator(r random, seed uint64) *generator {
+	g := &generator{random: r, oddness: pick(r, 0, 3, 8, 20), Program: &Program{
+		seed:          seed,
+		compute:       pick[ctype](r, "double", "double", "float", "u32", "u32", "u64"),
+		restrict:      r.chance(20),
+		sizesInMemory: r.chance(10),
+	}}
+	size := pick[ctype](r, "i32", "i32", "i32", "i64", "u64", "u32")
+	for range sizeCount {
+		g.variables = append(g.variables, variable{typ: size})
+	}
+	g.counterTypes = []ctype{size}
+	if r.chance(15) {
+		g.counterTypes = append(g.counterTypes, pick[ctype](r, "i32", "i64", "u32", "u64", "i16", "u8"))
+	}
+	g.layouts = pick(r, []layout{flat}, []layout{variableRows}, []layout{fixedRows}, []layout{flat, variableRows, fixedRows})
+	for range maxScalars {
+		g.scalars = append(g.scalars, scalar{liveOut: r.chance(35)})
+	}
+	return g
+}
+
+func (g *generator) odd() bool { return g.chance(g.oddness) }
+
+func (g *generator) newCounter() int {
+	g.variables = append(g.variables, variable{typ: pick(g.random, g.counterTypes...), liveOut: g.chance(g.oddness / 3)})
+	return len(g.variables) - 1
+}
+
+func (g *generator) anySize() index { return of(pick(g.random, sizeN, sizeM, sizeP)) }
+
+// arrayOfRank returns an array that is already in use with the given chance, else a new one.
+// When there is no room for another, the rank may differ from the one asked for.
+func (g *generator) arrayOfRank(rank, reuse int) int {
+	var same []int
+	for id, a := range g.arrays {
+		if a.rank == rank {
+			same = append(same, id)
+		}
+	}
+	switch full := len(g.arrays) == maxArrays; {
+	case len(same) > 0 && (full || g.chance(reuse)):
+		return pick(g.random, same...)
+	case full:
+		return g.IntN(maxArrays)
+	}
+	a := array{element: g.elementType(), rank: rank, layout: pick(g.random, g.layouts...), row: sizeW}
+	if a.layout == flat && g.odd() {
+		a.row = pick(g.random, sizeN, sizeM)
+	}
+	g.arrays = append(g.arrays, a)
+	return len(g.arrays) - 1
+}
+
+func (g *generator) elementType() ctype {
+	switch {
+	case g.chance(75):
+		return g.compute
+	case g.compute.isReal():
+		return pick[ctype](g.random, "float", "double")
+	}
+	return pick[ctype](g.random, "i8", "u8", "i16", "u16", "i32", "u32", "i64")
+}
+
+// at returns an element of an array. Subscripts that are missing are 0; spare ones are dropped.
+func (g *generator) at(array int, subscripts ...index) value {
+	e := element{array: array, subscripts: make([]index, g.arrays[array].rank)}
+	copy(e.subscripts, subscripts)
+	return value{element: &e}
+}
+
+// over returns an element of some array, subscripted by the counters in any order.
+func (g *generator) over(reuse int, counters ...int) value {
+	var subscripts []index
+	for _, c := range shuffled(g.random, counters...) {
+		subscripts = append(subscripts, g.subscript(c, counters))
+	}
+	return g.at(g.arrayOfRank(min(max(len(counters), 1), maxRank), reuse), subscripts...)
+}
+
+// subscript returns the counter, or now and then something less plain.
+func (g *generator) subscript(counter int, scope []int) index {
+	x := of(counter)
+	if !g.odd() {
+		return x
+	}
+	return pick(g.random,
+		x.plus(1), x.plus(2), x.plusTimes(1, counter), x.plusTimes(1, counter).plus(1),
+		x.plusTimes(1, pick(g.random, scope...)), constant(g.IntN(3)),
+		g.anySize().plusTimes(-1, counter), constant(fixedRowLength-1).plusTimes(-1, counter),
+		index{terms: x.terms, divisor: 2 + g.IntN(3), remainder: g.chance(50)})
+}
+
+func (g *generator) anyScalar() value {
+	id := g.IntN(maxScalars)
+	return value{scalar: &id}
+}
+
+// span returns a loop over [lower, upper), now and then strided or backward.
+func (g *generator) span(counter int, lower, upper index, body ...stmt) loop {
+	l := loop{counter: counter, lower: []index{lower}, upper: []index{upper}, step: 1, body: body}
+	l.downward, l.inclusive = g.odd(), g.chance(15)
+	if g.odd() {
+		l.step = 2 + g.IntN(3)
+	}
+	return l
+}
+
+// anyLoop returns a loop whose bounds are sizes or, with the given chance, depend on the scope.
+func (g *generator) anyLoop(counter int, scope []int, triangular int, body ...stmt) loop {
+	l := g.span(counter, constant(0), g.anySize(), body...)
+	if len(scope) > 0 && g.chance(triangular) {
+		bound := of(pick(g.random, scope...)).plus(g.IntN(2))
+		if g.chance(50) {
+			l.lower[0] = bound
+		} else {
+			l.upper[0] = bound
+		}
+	}
+	if g.odd() {
+		g.disturbBounds(&l, scope)
+	}
+	return l
+}
+
+func (g *generator) disturbBounds(l *loop, scope []int) {
+	outer := g.anySize()
+	if len(scope) > 0 {
+		outer = of(pick(g.random, scope...))
+	}
+	switch g.IntN(7) {
+	case 0:
+		l.lower[0] = l.lower[0].plus(1 + g.IntN(2))
+	case 1:
+		l.upper[0] = l.upper[0].plus(g.IntN(5) - 2)
+	case 2:
+		l.upper[0] = constant(pick(g.random, 1, 2, 3, 5, 8, 17))
+	case 3:
+		l.upper = append(l.upper, outer.plus(g.IntN(9)))
+	case 4:
+		l.lower = append(l.lower, outer.plus(-g.IntN(6)))
+	case 5:
+		l.upper[0].divisor = 2 + g.IntN(3)
+	case 6:
+		l.lower[0] = index{terms: outer.terms, divisor: 2 + g.IntN(3), remainder: g.chance(50)}
+	}
+}
+
+// anyNest returns a nest with no plan behind it.
+func (g *generator) anyNest() []stmt {
+	statements := 2 + g.IntN(4)
+	return []stmt{g.anyLoopOver(nil, pick(g.random, 1, 2, 2, 2, 3, 3, 3, 4, maxDepth), &statements)}
+}
+
+// anyLoopOver returns loops nested to a depth. Budget counts the statements that may yet be added
+// beside those on the way down.
+func (g *generator) anyLoopOver(scope []int, depth int, budget *int) stmt {
+	counter := g.newCounter()
+	inner := append(slices.Clone(scope), counter)
+	body := []stmt{g.anyStmt(inner, depth-1, budget)}
+	for *budget > 0 && g.chance(45) {
+		*budget--
+		body = append(body, g.anyStmt(inner, g.IntN(depth), budget))
+	}
+	return g.anyLoop(counter, scope, 25, shuffled(g.random, body...)...)
+}
+
+func (g *generator) anyStmt(scope []int, depth int, budget *int) stmt {
+	var s stmt
+	if depth > 0 {
+		s = g.anyLoopOver(scope, depth, budget)
+	} else {
+		s = g.anyAssignment(scope)
+	}
+	if !g.chance(4 + g.oddness) {
+		return s
+	}
+	b := g.anyCondition(scope)
+	b.then = []stmt{s}
+	if g.chance(35) {
+		b.other = []stmt{g.anyAssignment(scope)}
+	}
+	return b
+}
+
+func (g *generator) anyCondition(scope []int) branch {
+	if g.chance(50) {
+		return branch{relation: pick(g.random, "<", ">="), left: g.anyPlace(scope), right: g.anyPlace(scope)}
+	}
+	left := of(pick(g.random, scope...)).plus(g.IntN(2))
+	right := pick(g.random, of(pick(g.random, scope...)), g.anySize(), constant(g.IntN(4)))
+	if g.chance(20) {
+		left.divisor, left.remainder, right = 2+g.IntN(2), true, constant(g.IntN(2))
+	}
+	return branch{relation: pick(g.random, "<", ">=", "==", "!="), left: value{index: &left}, right: value{index: &right}}
+}
+
+func (g *generator) anyAssignment(scope []int) stmt {
+	target := g.anyPlace(scope)
+	switch source := g.anyValue(scope, g.IntN(3)); {
+	case g.chance(50):
+		return assignment{target, g.accumulate(target, source)}
+	case g.chance(8):
+		return assignment{target, target}
+	default:
+		return assignment{target, source}
+	}
+}
+
+// anyPlace returns a scalar or an element. Neighbours of the same element make dependences.
+func (g *generator) anyPlace(scope []int) value {
+	if g.chance(25) {
+		return g.anyScalar()
+	}
+	counters := shuffled(g.random, scope...)[:min(len(scope), pick(g.random, 1, 2, 2, 2, 3))]
+	v := g.over(60, counters...)
+	for d, x := range v.element.subscripts {
+		v.element.subscripts[d] = x.plus(pick(g.random, 0, 0, 0, 0, 1, 2))
+	}
+	if !g.compute.isReal() && g.chance(g.oddness/4) {
+		scatter := g.over(50, counters[0])
+		v.element.scatter = &scatter
+	}
+	return v
+}

@@ -1,0 +1,194 @@
+package loopgen
+
+import "slices"
+
+// The nests of this file have the shapes that the scheduler tiles, jams, vectorizes and packs.
+
+func (g *generator) newCounters(count int) []int {
+	counters := make([]int, count)
+	for i := range counters {
+		counters[i] = g.newCounter()
+	}
+	return counters
+}
+
+// nest puts loops over the counters, outermost first, around a body.
+func (g *generator) nest(scope, counters []int, triangular int, body ...stmt) []stmt {
+	for i, c := range slices.Backward(counters) {
+		body = []stmt{g.anyLoop(c, slices.Concat(scope, counters[:i]), triangular, body...)}
+	}
+	return body
+}
+
+// product returns a contraction: a matrix or vector product, a convolution, or one of higher order.
+func (g *generator) product() []stmt {
+	free, summed := g.newCounters(pick(g.random, 1, 2, 2, 2, 2, 3)), g.newCounters(pick(g.random, 1, 1, 1, 1, 2))
+	triangular, all := pick(g.random, 0, 0, 50), slices.Concat(free, summed)
+	target := g.over(20, free...)
+	split := (len(free) + 1) / 2
+	left, right := g.over(15, slices.Concat(free[:split], summed)...), g.over(15, slices.Concat(summed, free[split:])...)
+	if g.chance(12) {
+		left = g.window(free, summed)
+	}
+	term := g.combine(left, right)
+
+	if g.chance(35) {
+		return g.nest(nil, shuffled(g.random, all...), triangular, g.update(target, term, all))
+	}
+	total, before, after := target, []stmt{}, []stmt{}
+	if g.chance(55) {
+		total = g.anyScalar()
+		after = append(after, assignment{target, pick(g.random, total, total, g.accumulate(target, total))})
+	}
+	if g.chance(85) {
+		before = append(before, assignment{total, pick(g.random, g.literal(), g.literal(), target, g.anyValue(free, 1))})
+	}
+	if g.chance(20) {
+		after = append(after, g.anyAssignment(free))
+	}
+	sum := g.nest(free, summed, triangular, g.update(total, term, all))
+	return g.nest(nil, free, triangular, slices.Concat(before, sum, after)...)
+}
+
+// window returns the element that a convolution reads: each free counter shifted by a summed one.
+func (g *generator) window(free, summed []int) value {
+	var subscripts []index
+	for i, c := range free {
+		subscripts = append(subscripts, of(c).plusTimes(1, summed[i%len(summed)]))
+	}
+	return g.at(g.arrayOfRank(len(free), 0), subscripts...)
+}
+
+// update folds a term into a total, now and then under a condition.
+func (g *generator) update(total, term value, scope []int) stmt {
+	if g.chance(10) {
+		return branch{relation: "<", left: term, right: total, then: []stmt{assignment{total, term}}}
+	}
+	add := assignment{total, g.accumulate(total, term)}
+	if !g.odd() {
+		return add
+	}
+	b := g.anyCondition(scope)
+	b.then = []stmt{add}
+	return b
+}
+
+// stencil returns sweeps over a grid, in place or between two grids, mostly inside a time loop.
+func (g *generator) stencil() []stmt {
+	rank, radius := pick(g.random, 1, 1, 2, 2, 2, 3), pick(g.random, 1, 1, 1, 2)
+	extents := []index{g.anySize(), g.anySize(), g.anySize()}[:rank]
+	a, b := g.arrayOfRank(rank, 30), g.arrayOfRank(rank, 0)
+	var sweeps []stmt
+	switch g.IntN(3) {
+	case 0:
+		sweeps = []stmt{g.sweep(a, a, extents, radius, 2+g.IntN(4))}
+	case 1:
+		sweeps = []stmt{g.sweep(b, a, extents, radius, 2+g.IntN(3)), g.sweep(a, b, extents, radius, 2+g.IntN(3))}
+	case 2:
+		sweeps = []stmt{g.sweep(b, a, extents, radius, 2+g.IntN(3)), g.sweep(a, b, extents, radius, 0)}
+	}
+	if g.chance(25) {
+		return sweeps
+	}
+	return []stmt{g.span(g.newCounter(), constant(0), g.anySize(), sweeps...)}
+}
+
+// sweep sets the inner points of one grid from each point of another and some of its neighbours.
+func (g *generator) sweep(to, from int, extents []index, radius, neighbours int) stmt {
+	counters := g.newCounters(len(extents))
+	near := func(array, reach int) value {
+		var subscripts []index
+		for _, c := range counters {
+			subscripts = append(subscripts, of(c).plus(pick(g.random, 0, g.IntN(2*reach+1)-reach, g.IntN(2*reach+1)-reach)))
+		}
+		return g.at(array, subscripts...)
+	}
+	sum := near(from, 0)
+	for range neighbours {
+		sum = apply("($1 + $2)", sum, near(from, radius))
+	}
+	if g.compute.isReal() && neighbours > 0 {
+		sum = apply("($1 * (T)0.27)", sum)
+	}
+	var s stmt = assignment{near(to, 0), sum}
+	for d, c := range slices.Backward(counters) {
+		s = g.span(c, constant(radius), extents[d].plus(-radius), s)
+	}
+	return s
+}
+
+// factorization returns a nest that works on one matrix in place, as LU, Cholesky, a triangular
+// solve and Floyd-Warshall do.
+func (g *generator) factorization() []stmt {
+	matrix, transposed := g.arrayOfRank(2, 30), g.chance(30)
+	a := func(row, column int) value {
+		if transposed {
+			row, column = column, row
+		}
+		return g.at(matrix, of(row), of(column))
+	}
+	n, zero := g.anySize(), constant(0)
+	i, j, k := g.newCounter(), g.newCounter(), g.newCounter()
+
+	switch g.IntN(4) {
+	case 0: // row by row
+		below := append(g.eliminate(a(i, j), k, of(j), a(i, k), pick(g.random, a(k, j), a(j, k))),
+			assignment{a(i, j), g.damp(a(i, j), a(j, j))})
+		j2, k2 := g.newCounter(), g.newCounter()
+		rest := g.eliminate(a(i, j2), k2, of(i), a(i, k2), a(k2, j2))
+		return []stmt{g.span(i, zero, n, g.span(j, zero, of(i), below...), g.span(j2, of(i), pick(g.random, n, of(i).plus(1)), rest...))}
+	case 1: // updating the trailing block
+		trailing := g.span(j, of(k).plus(1), pick(g.random, n, of(i).plus(1)), assignment{a(i, j), g.subtract(a(i, j), a(i, k), a(k, j))})
+		return []stmt{g.span(k, zero, n, g.span(i, of(k).plus(1), n, assignment{a(i, k), g.damp(a(i, k), a(k, k))}, trailing))}
+	case 2: // substitution with many right-hand sides
+		x := g.arrayOfRank(2, 10)
+		solve := append(g.eliminate(g.at(x, of(i), of(j)), k, of(i), a(i, k), g.at(x, of(k), of(j))),
+			assignment{g.at(x, of(i), of(j)), g.damp(g.at(x, of(i), of(j)), a(i, i))})
+		return []stmt{g.span(i, zero, n, g.span(j, zero, g.anySize(), solve...))}
+	}
+	relax := assignment{a(i, j), apply("MIN($1, $2)", a(i, j), apply("($1 + $2)", a(i, k), a(k, j)))}
+	if g.compute.isReal() {
+		relax.source = apply("($1 * (T)0.6 + $2 * $3 * (T)0.1 + (T)0.1)", a(i, j), a(i, k), a(k, j))
+	}
+	return []stmt{g.span(k, zero, n, g.span(i, zero, n, g.span(j, zero, n, relax)))}
+}
+
+func (g *generator) subtract(from, a, b value) value {
+	if g.compute.isReal() {
+		return apply("($1 - (T)0.1 * $2 * $3)", from, a, b)
+	}
+	return apply("($1 - $2 * $3)", from, a, b)
+}
+
+// eliminate subtracts from target the products of a and b for k up to a bound, in memory or in a scalar.
+func (g *generator) eliminate(target value, k int, bound index, a, b value) []stmt {
+	if g.chance(60) {
+		return []stmt{g.span(k, constant(0), bound, assignment{target, g.subtract(target, a, b)})}
+	}
+	rest := g.anyScalar()
+	return []stmt{
+		assignment{rest, target},
+		g.span(k, constant(0), bound, assignment{rest, g.subtract(rest, a, b)}),
+		assignment{target, rest},
+	}
+}
+
+// scratchRow returns a nest whose outer iterations depend on each other only through a temporary.
+func (g *generator) scratchRow() []stmt {
+	outer, temporary := g.newCounters(pick(g.random, 1, 1, 2)), g.arrayOfRank(1, 20)
+	j, k, j2 := g.newCounter(), g.newCounter(), g.newCounter()
+	cell, length := g.at(temporary, of(j)), g.anySize()
+
+	fill := []stmt{assignment{cell, g.anyValue(append(slices.Clone(outer), j), 1)}}
+	if g.chance(60) {
+		term := g.combine(g.over(10, append(slices.Clone(outer), k)...), g.over(10, k, j))
+		fill = []stmt{assignment{cell, g.literal()}, g.anyLoop(k, outer, 10, g.update(cell, term, []int{j, k}))}
+	}
+	target, read := g.over(30, append(slices.Clone(outer), j2)...), g.at(temporary, g.subscript(j2, outer))
+	use := assignment{target, pick(g.random, read, g.accumulate(target, read))}
+	used := length
+	if g.odd() {
+		used = g.anySize()
+	}
+	return g.nest(nil, outer, 10, g.span(j, constant(0), length, fill...), g.span(j2, constant(0), used, use))
+}

@@ -1,0 +1,111 @@
+// Command fuzz looks for programs that polly-go changes the results of, or fails on.
+//
+// It generates loop nests from seeds, runs each before and after polly-go under a random setting,
+// and shrinks what differs to a small C file, which -replay runs again. It exits with status 1 if it
+// found a defect.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/polly-go/polly-go/internal/toolchain"
+)
+
+// options holds the command line.
+type options struct {
+	seed            uint64
+	programs, batch int
+	maxDefects      int
+	csmith          bool
+	passes          string
+	shrinkFor       time.Duration
+	replay          string
+	pollyGo, out    string
+}
+
+func parseOptions(args []string) options {
+	var o options
+	flags := flag.NewFlagSet("fuzz", flag.ExitOnError)
+	flags.Uint64Var(&o.seed, "seed", 1, "the first `seed`")
+	flags.IntVar(&o.programs, "n", 1000, "stop after this many `programs` without a defect")
+	flags.IntVar(&o.batch, "batch", 20, "compile this many `programs` in one file, under one setting")
+	flags.IntVar(&o.maxDefects, "defects", 1, "stop after this `many` defects")
+	flags.BoolVar(&o.csmith, "csmith", false, "take the programs from Csmith; they are not shrunk")
+	flags.StringVar(&o.passes, "passes", "", "always use this `pipeline`, in place of a random one")
+	flags.DurationVar(&o.shrinkFor, "shrink", 2*time.Minute, "the most `time` to spend on shrinking a defect")
+	flags.StringVar(&o.replay, "replay", "", "run just this shrunk `file`")
+	flags.StringVar(&o.pollyGo, "polly-go", "", "the `program` to test (default: built from this checkout)")
+	flags.StringVar(&o.out, "out", "build/fuzz", "keep the files of each defect under this `directory`")
+	_ = flags.Parse(args) // exits on an error
+	return o
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := run(ctx, parseOptions(os.Args[1:]), os.Stdout)
+	stop()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "fuzz:", err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context, o options, log io.Writer) error {
+	if o.batch < 1 {
+		return errors.New("-batch must be positive")
+	}
+	if o.pollyGo == "" {
+		root, err := toolchain.Root(ctx)
+		if err != nil {
+			return err
+		}
+		if o.pollyGo, err = toolchain.BuildCommand(ctx, root, "cmd/polly-go"); err != nil {
+			return err
+		}
+	}
+	dir, err := os.MkdirTemp("", "polly-go-fuzz")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	l, err := newLab(ctx, dir, o.pollyGo)
+	if err != nil {
+		return err
+	}
+	if o.replay != "" {
+		return replayFile(ctx, l, o.replay, log)
+	}
+
+	h := &hunt{options: o, lab: l, log: log}
+	if err := h.run(ctx); err != nil {
+		return err
+	}
+	if h.defects > 0 {
+		return errors.New(h.String())
+	}
+	return nil
+}
+
+func replayFile(ctx context.Context, l *lab, path string, log io.Writer) error {
+	source, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	result, err := l.replay(ctx, string(source))
+	if err != nil {
+		return err
+	}
+	if result.defect != nil {
+		return errors.New(result.defect.what)
+	}
+	_, err = fmt.Fprintf(log, "same bits; generated code ran: %v\n", result.optimized > 0)
+	return err
+}

@@ -1,0 +1,123 @@
+package main
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/polly-go/polly-go/internal/toolchain"
+)
+
+// A setting is one way from source to a running program.
+type setting struct {
+	// LLVM is a major version. If it is not installed, the default takes its place.
+	LLVM     int
+	Form     toolchain.Form
+	FrontEnd []string
+	// Passes is polly-go's pipeline; none is the default one.
+	Passes []string
+	Flags  []string
+	// BackEnd is the level at which polly-go's output is compiled. The reference is at -O0.
+	BackEnd string
+}
+
+func pick[T any](r *rand.Rand, choices ...T) T { return choices[r.IntN(len(choices))] }
+
+func randomSetting(seed uint64, llvms []toolchain.LLVM) setting {
+	r := rand.New(rand.NewPCG(seed, 0x5e771e6))
+	s := setting{
+		LLVM:     pick(r, llvms[0], pick(r, llvms...)).Major,
+		Form:     pick(r, toolchain.Raw, toolchain.Light, toolchain.Light, toolchain.O2),
+		FrontEnd: randomFrontEndFlags(r),
+		Passes:   randomPasses(r),
+		// Optimizing costs several times more, but only that shows a false promise in metadata or flags.
+		BackEnd: pick(r, "-O0", "-O0", "-O0", "-O2"),
+	}
+	if cache := pick(r, "", "512,2048,8192", "1024,4096,16384", "2048,16384,65536"); cache != "" {
+		s.Flags = append(s.Flags, "-cache="+cache)
+	}
+	s.Flags = append(s.Flags, pick(r, nil, nil, nil, nil, []string{"-parallel"}, []string{"-parallel-force"})...)
+	return s
+}
+
+func randomFrontEndFlags(r *rand.Rand) []string {
+	// Without FMA, LLVM folds a constant llvm.fmuladd otherwise than it would run it.
+	flags := []string{"-ffp-contract=off"}
+	if runtime.GOARCH == "amd64" {
+		flags = append(flags, pick(r, "-march=x86-64", "-march=x86-64-v3", "-march=x86-64-v3", "-march=x86-64-v4"))
+	}
+	if toolchain.HostHas("fma") && !slices.Contains(flags, "-march=x86-64") {
+		flags[0] = "-ffp-contract=on"
+	}
+	for _, flag := range []string{"-g", "-fno-math-errno", "-fno-strict-aliasing"} {
+		if r.IntN(4) == 0 {
+			flags = append(flags, flag)
+		}
+	}
+	return flags
+}
+
+func randomPasses(r *rand.Rand) []string {
+	switch n := r.IntN(20); {
+	case n < 2:
+		return nil
+	case n < 5:
+		return []string{"scops", "simplify", "mse", "codegen"}
+	case n < 7:
+		return []string{"scops", "schedule<force>", "codegen"}
+	case n < 15:
+		return []string{"scops", "simplify", "optree", "delicm", "simplify", "schedule<force>", "codegen"}
+	}
+	passes := []string{"scops"}
+	for range 1 + r.IntN(5) {
+		passes = append(passes, pick(r, "simplify", "simplify", "optree", "optree", "delicm", "delicm", "mse", "schedule<force>"))
+	}
+	return append(passes, "codegen")
+}
+
+// pollyGoArgs returns the flags that the setting gives polly-go.
+func (s setting) pollyGoArgs() []string {
+	if len(s.Passes) == 0 {
+		return s.Flags
+	}
+	return append([]string{"-passes=" + strings.Join(s.Passes, ",")}, s.Flags...)
+}
+
+func asksForThreads(flag string) bool { return strings.HasPrefix(flag, "-parallel") }
+
+func (s setting) isParallel() bool { return slices.ContainsFunc(s.Flags, asksForThreads) }
+
+func (s setting) String() string {
+	return fmt.Sprintf("clang %d %s, %s IR; polly-go %s; %s",
+		s.LLVM, strings.Join(s.FrontEnd, " "), s.Form, strings.Join(s.pollyGoArgs(), " "), s.BackEnd)
+}
+
+// simpler returns the settings that do one thing less. What is left after shrinking points at the
+// pass that is at fault.
+func (s setting) simpler() []setting {
+	var all []setting
+	edit := func(change func(*setting)) {
+		t := s
+		change(&t)
+		all = append(all, t)
+	}
+	without := func(list []string, i int) []string { return slices.Concat(list[:i], list[i+1:]) }
+	if s.BackEnd != "-O0" {
+		edit(func(t *setting) { t.BackEnd = "-O0" })
+	}
+	for i := len(s.Passes) - 2; i > 0; i-- {
+		edit(func(t *setting) { t.Passes = without(s.Passes, i) })
+	}
+	for i := range slices.Backward(s.Flags) {
+		edit(func(t *setting) { t.Flags = without(s.Flags, i) })
+	}
+	if i := slices.Index(s.FrontEnd, "-g"); i >= 0 {
+		edit(func(t *setting) { t.FrontEnd = without(s.FrontEnd, i) })
+	}
+	if s.Form != toolchain.Light {
+		edit(func(t *setting) { t.Form = toolchain.Light })
+	}
+	return all
+}
