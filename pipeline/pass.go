@@ -74,8 +74,6 @@ type Settings struct {
 	Parallel, ParallelForce bool
 	// Instrument makes generated code count how often it and the original run.
 	Instrument bool
-	// PrintAST asks codegen to fill in Outcome.AST.
-	PrintAST bool
 	// CacheBytes overrides the sizes of the target's three caches where it is not 0.
 	CacheBytes [3]int64
 	// Budget limits the isl operations of one pass on one SCoP; 0 means [DefaultBudget].
@@ -111,6 +109,4 @@ type Failure struct {
 type Outcome struct {
 	// Entry names the entry block of the SCoP's region.
 	Entry string
-	// AST and Guard are the new loops and their run-time test, as text for people.
-	AST, Guard string
 }

@@ -76,9 +76,6 @@ func generate(a *isl.Arena, u *pipeline.Unit, s *scop.Scop, prefix string) (c *c
 		return nil, err
 	}
 	outcome := pipeline.Outcome{Entry: s.Detection.Region.Entry.Name}
-	if u.Settings.PrintAST {
-		outcome.AST, outcome.Guard = nest.Describe(a, s), nest.DescribeGuard(a, s)
-	}
 	u.Patch, u.Outcomes = patch, append(u.Outcomes, outcome)
 	return c, nil
 }
