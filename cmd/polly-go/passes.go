@@ -5,6 +5,8 @@ import (
 	"github.com/polly-go/polly-go/passes/delicm"
 	"github.com/polly-go/polly-go/passes/expander"
 	"github.com/polly-go/polly-go/passes/optree"
+	"github.com/polly-go/polly-go/passes/prune"
+	"github.com/polly-go/polly-go/passes/schedule"
 	"github.com/polly-go/polly-go/passes/simplify"
 	"github.com/polly-go/polly-go/pipeline"
 )
@@ -20,6 +22,8 @@ func builtinPasses() []*pipeline.Pass {
 		optree.New(),
 		delicm.New(),
 		expander.MSE(),
+		prune.New(),
+		schedule.New(),
 		expander.Storage(),
 		codegen.New(),
 	}

@@ -40,6 +40,8 @@ func assignStorage(job *pipeline.Job) error {
 		s.MaxBytes = limit
 	}
 	contractAll(job)
+	packAll(job)
+	holdAll(job)
 	moveToStack(job)
 	return nil
 }

@@ -1,0 +1,255 @@
+package cost
+
+import (
+	"math"
+	"slices"
+)
+
+// tinyLoop is the most iterations of a loop with constant bounds that LLVM unrolls in full.
+const tinyLoop = 8
+
+// A body is a leaf as the processor sees it: copies of the statement in an innermost loop.
+type body struct {
+	*leaf
+	// inner is the level of the innermost loop that is left after unrolling, or -1.
+	inner int
+	// copies are the copies of the code for each coordinate, by jamming or unrolling.
+	copies [MaxLoops]float64
+	// vector is the coordinate in the lanes, or -1, and width their number.
+	vector int
+	width  float64
+	// byLLVM says that the vectors are left for LLVM to make.
+	byLLVM bool
+}
+
+// compute returns the cycles that one instance takes with its data in the first cache.
+func (p *pricing) compute(l *leaf) float64 {
+	b := p.newBody(l)
+	perIteration, instances := p.throughput(b), b.width*b.copiesOf(^Coords(0))
+	if b.inner < 0 {
+		return perIteration / instances
+	}
+	at := l.levels[b.inner]
+	trips := max(at.trips()/at.lanes(), 1)
+	if b.byLLVM {
+		trips = max(trips/b.width, 1)
+	} else {
+		// Chains of consecutive short loops overlap.
+		perIteration = max(perIteration, b.chain(at)*trips/(trips+8)/float64(len(at.node.leaves)))
+	}
+	perIteration += p.entry(b) / trips
+	return perIteration / instances / b.utilization()
+}
+
+func (p *pricing) newBody(l *leaf) *body {
+	b := &body{leaf: l, inner: -1, vector: -1, width: 1}
+	for c := range b.copies {
+		b.copies[c] = 1
+	}
+	for i, at := range slices.Backward(l.levels) {
+		switch {
+		case at.lead < 0 || at.Tile > 0:
+		case at.lanes() > 1:
+			if b.copies[at.lead] = float64(max(at.Jam, 1)); at.Vector > 1 {
+				b.vector, b.width = at.lead, float64(at.Vector)
+			}
+			if b.inner < 0 && at.extent > at.lanes() {
+				b.inner = i
+			}
+		case b.inner < 0 && l.Exact.Has(at.lead) && at.extent <= tinyLoop:
+			b.copies[at.lead] = at.extent
+		case b.inner < 0 && at.extent > 1:
+			b.inner = i
+		}
+	}
+	if b.inner >= 0 && !slices.ContainsFunc(l.levels, func(at level) bool { return at.lanes() > 1 }) {
+		p.leaveToLLVM(b)
+	}
+	return b
+}
+
+// leaveToLLVM vectorizes the innermost loop if LLVM would.
+func (p *pricing) leaveToLLVM(b *body) {
+	at := b.levels[b.inner]
+	widest := 1
+	for _, peer := range at.node.leaves {
+		if peer.LaneBytes == 0 || !at.Parallel && !peer.Reorderable || peer.within(b.inner+1) > tinyLoop*tinyLoop {
+			return
+		}
+		widest = max(widest, peer.LaneBytes)
+	}
+	scalar := p.throughput(b)
+	vector := *b
+	vector.vector, vector.width, vector.byLLVM = at.lead, float64(min(p.VectorBytes, 32)/widest), true
+	if at.extent >= 2*vector.width && p.throughput(&vector)/vector.width < scalar {
+		*b = vector
+	}
+}
+
+func (b *body) copiesOf(uses Coords) float64 {
+	n := 1.0
+	for c, copies := range b.copies {
+		if uses.Has(c) {
+			n *= copies
+		}
+	}
+	return n
+}
+
+// moves reports whether something that depends on uses changes in the innermost loop.
+func (b *body) moves(uses Coords) bool { return b.inner < 0 || uses.Has(b.levels[b.inner].lead) }
+
+// scalar reports whether r is a temporary that storage reduces to a register.
+func (p *pricing) scalar(b *body, r *Ref) bool {
+	owner, temporary := p.owners[r.Array]
+	return len(r.Coefs) == 0 || temporary && !slices.ContainsFunc(b.levels[owner:], func(at level) bool { return r.Uses.Has(at.lead) })
+}
+
+// transfers returns the loads or stores that r needs for all copies, and the shuffles besides.
+func (b *body) transfers(r *Ref) (memory, shuffles float64) {
+	n := b.copiesOf(r.Uses)
+	switch step := r.Step(b.vector); {
+	case step <= r.Bytes || b.packedAt(r) >= 0:
+		return n, 0
+	case b.byLLVM && step <= 4*r.Bytes:
+		return n, 1.5 * n
+	}
+	return n * b.width, n * b.width
+}
+
+// throughput returns the cycles that one iteration of the innermost loop keeps the busiest unit.
+func (p *pricing) throughput(b *body) float64 {
+	var loads, stores, arithmetic, held, widest float64
+	for _, r := range b.Refs {
+		memory, shuffles := b.transfers(r)
+		switch {
+		case !b.moves(r.Uses) || p.scalar(b, r):
+			if r.Write {
+				held += b.copiesOf(r.Uses)
+			}
+			continue
+		case r.Write:
+			stores += memory
+		default:
+			loads += memory
+			if n := b.copiesOf(r.Uses); n < b.copiesOf(^Coords(0)) && (widest == 0 || n < widest) {
+				widest = n
+			}
+		}
+		arithmetic += shuffles
+	}
+	for _, o := range b.ops {
+		if b.moves(o.uses) && !b.isPacked(o) {
+			arithmetic += o.cycles * b.copiesOf(o.uses)
+		}
+	}
+	if b.width == 1 {
+		arithmetic += 6 * float64(b.branches) * b.copiesOf(^Coords(0))
+	}
+	// Besides the results, one operand's copies stay in registers while the other's pass through.
+	spare := 1.0
+	if len(b.ops) > 2 || !p.Masks {
+		spare++
+	}
+	spilled := max(held+widest+spare-float64(p.Registers), 0)
+	loads, stores = loads+spilled, stores+spilled
+	const loopControl = 1.5
+	return max(loads/2, stores, arithmetic/2, (loads+stores+arithmetic+loopControl)/4) + spilled/2 + 0.05*(loads+stores)
+}
+
+func (b *body) isPacked(o op) bool {
+	return slices.ContainsFunc(b.Refs, func(r *Ref) bool { return r.Uses == o.uses && b.packedAt(r) >= 0 })
+}
+
+// chain returns the cycles that an iteration of the innermost loop waits for the one before.
+func (b *body) chain(at level) float64 {
+	const forwarding = 6
+	if at.Parallel {
+		return 0
+	}
+	longest := 0.0
+	for _, l := range at.node.leaves {
+		for _, r := range l.Refs {
+			written := slices.ContainsFunc(at.node.leaves, func(writer *leaf) bool {
+				return slices.ContainsFunc(writer.Refs, func(w *Ref) bool { return w.Write && w.Array == r.Array })
+			})
+			switch lead := at.Leads[l.Origin]; {
+			case r.Write || !written:
+			case !r.Uses.Has(lead):
+				longest = max(longest, r.latency*l.within(b.inner+1))
+			case slices.ContainsFunc(l.Refs, func(w *Ref) bool { return w.Write && w.precedesAlong(r, lead) }):
+				longest = max(longest, r.latency+forwarding*min(b.copiesOf(^Coords(0))-1, 1))
+			}
+		}
+	}
+	return longest
+}
+
+// precedesAlong reports whether other reads what r touched some steps of coordinate c earlier.
+func (r *Ref) precedesAlong(other *Ref, c int) bool {
+	if !r.parallelTo(other) {
+		return false
+	}
+	ahead := false
+	for d, coefs := range r.Coefs {
+		distance := r.Offsets[d] - other.Offsets[d]
+		if distance != 0 && distance*coefs[c] <= 0 {
+			return false
+		}
+		ahead = ahead || distance != 0
+	}
+	return ahead
+}
+
+// entry returns the cycles that it takes to start and end the innermost loop.
+func (p *pricing) entry(b *body) float64 {
+	cycles := 10 / float64(len(b.levels[b.inner].node.leaves))
+	if b.byLLVM {
+		cycles += 10 + b.width
+	}
+	for _, r := range b.Refs {
+		if b.moves(r.Uses) || p.scalar(b, r) {
+			continue
+		}
+		// The element stays in its register across further loops that do not move it.
+		stays := 1.0
+		for _, at := range slices.Backward(b.levels[:b.inner]) {
+			if r.Uses.Has(at.lead) || at.lanes() > 1 {
+				break
+			}
+			stays *= at.trips()
+		}
+		memory, _ := b.transfers(r)
+		cycles += 1.5 * memory / stays
+	}
+	return cycles
+}
+
+// utilization returns the share of the lanes that work, counting those left over as half as fast.
+func (b *body) utilization() float64 {
+	share := 1.0
+	for _, at := range b.levels {
+		lanes := at.lanes()
+		if lanes == 1 || at.lead < 0 {
+			continue
+		}
+		width, total := float64(max(at.Vector, 1)), b.extentOf(at.lead)
+		over := math.Mod(total, lanes)
+		if total > 2*lanes && !b.Exact.Has(at.lead) {
+			over = lanes / 2
+		}
+		share *= total / (total - over + min(2, lanes/width)*math.Ceil(over/width)*width)
+	}
+	return share
+}
+
+// extentOf returns the length of the stretches in which a coordinate is cut into lanes.
+func (b *body) extentOf(c int) float64 {
+	total := 0.0
+	for _, at := range b.levels {
+		if at.lead == c && (total == 0 || at.lanes() > 1 && math.Mod(at.extent, at.lanes()) != 0) {
+			total = at.extent
+		}
+	}
+	return total
+}

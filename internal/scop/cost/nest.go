@@ -1,0 +1,188 @@
+package cost
+
+import (
+	"math"
+	"slices"
+
+	"github.com/polly-go/polly-go/internal/scop"
+)
+
+// A Work is a set of instances of one statement, taken as a box.
+type Work struct {
+	*Profile
+	// Origin numbers the statement; it is the index into [Loop.Leads].
+	Origin int
+	// Extents are the number of values of each coordinate; those in Exact are constants of the program.
+	Extents [MaxLoops]float64
+	Exact   Coords
+	// Density is the share of the box that the instances fill.
+	Density float64
+}
+
+// A Loop runs over one coordinate of each statement in it, or over tiles of that coordinate.
+type Loop struct {
+	// Axis is for the caller, to tell which loop this is.
+	Axis int
+	// Leads gives each statement's coordinate, or -1 if the loop does not move it.
+	Leads []int
+	// Tile is the size of a tile, or 0.
+	Tile int64
+	// Parallel says that the loop carries no dependence.
+	Parallel    bool
+	Vector, Jam int
+	// Pack are the reads that are copied to a dense buffer ahead of the loop.
+	Pack []*Ref
+}
+
+func (l *Loop) lanes() float64 { return float64(max(l.Vector, 1) * max(l.Jam, 1)) }
+
+// A Nest is a sketch of a schedule: a work, a loop around children, or a sequence of them.
+// It is never modified, so sketches share their parts.
+type Nest struct {
+	Loop     *Loop
+	Work     *Work
+	Children []*Nest
+}
+
+// Around returns body inside the loops, outermost first.
+func Around(body *Nest, loops ...*Loop) *Nest {
+	for _, l := range slices.Backward(loops) {
+		body = &Nest{Loop: l, Children: []*Nest{body}}
+	}
+	return body
+}
+
+// Sizes are other extents to price a nest with: the most for a coordinate of a statement.
+type Sizes func(origin, coordinate int) float64
+
+// A leaf is a work in its place.
+type leaf struct {
+	*Work
+	levels []level
+	// instances is how often the statement runs in all.
+	instances float64
+}
+
+// A level is one loop around a leaf.
+type level struct {
+	*Loop
+	node *scope
+	// lead is the leaf's coordinate, of which the loop as a whole covers extent values and one
+	// iteration covers inner.
+	lead          int
+	extent, inner float64
+}
+
+func (l level) trips() float64 { return l.extent / l.inner }
+
+// A scope is one loop of the nest with the leaves in it.
+type scope struct {
+	leaves []*leaf
+	// bytes is what one iteration touches; 0 until it is known.
+	bytes float64
+}
+
+type pricing struct {
+	Target
+	sizes  Sizes
+	leaves []*leaf
+	// owners gives for each temporary the number of loops that enclose all its uses; storage keeps
+	// only what one iteration of them needs.
+	owners map[*scop.Array]int
+}
+
+// Cycles predicts the run time of n. The sizes may be nil. Temporaries gives for each array that
+// will be contracted the number of statements that use it.
+func (t Target) Cycles(n *Nest, temporaries map[*scop.Array]int, sizes Sizes) float64 {
+	p := &pricing{Target: t, sizes: sizes, owners: map[*scop.Array]int{}}
+	p.collect(n, nil)
+	total := p.findOwners(temporaries)
+	for _, l := range p.leaves {
+		compute, memory := p.compute(l), p.memory(l)
+		// The two overlap, though never fully.
+		total += l.instances * (max(compute, memory) + 0.4*min(compute, memory) + p.packing(l))
+	}
+	return total
+}
+
+func (p *pricing) collect(n *Nest, levels []level) {
+	if n.Loop != nil {
+		levels = append(slices.Clip(levels), level{Loop: n.Loop, node: &scope{}})
+	}
+	for _, child := range n.Children {
+		p.collect(child, levels)
+	}
+	if n.Work == nil {
+		return
+	}
+	l := &leaf{Work: n.Work, levels: slices.Clone(levels), instances: n.Work.Density}
+	left := l.Extents
+	for c := range left {
+		if p.sizes != nil {
+			left[c] = min(left[c], p.sizes(l.Origin, c))
+		}
+		l.instances *= max(left[c], 1)
+	}
+	for i := range l.levels {
+		at := &l.levels[i]
+		at.node.leaves = append(at.node.leaves, l)
+		at.lead, at.extent, at.inner = at.Leads[l.Origin], 1, 1
+		if at.lead >= 0 {
+			at.extent = max(left[at.lead], 1)
+			at.inner = min(at.extent, math.Max(float64(at.Tile), 1))
+			left[at.lead] = at.inner
+		}
+	}
+	p.leaves = append(p.leaves, l)
+}
+
+// findOwners fills in p.owners, and returns what it costs to get the memory for the temporaries.
+func (p *pricing) findOwners(temporaries map[*scop.Array]int) (cycles float64) {
+	const cyclesPerFreshByte, tooLarge = 0.5, 128 << 20
+	for i, first := range p.leaves {
+		for _, r := range first.Refs {
+			if _, seen := p.owners[r.Array]; seen || temporaries[r.Array] == 0 {
+				continue
+			}
+			shared, users := len(first.levels), map[int]bool{}
+			for _, l := range p.leaves[i:] {
+				if slices.ContainsFunc(l.Refs, func(other *Ref) bool { return other.Array == r.Array }) {
+					users[l.Origin], shared = true, min(shared, sharedLevels(first, l))
+				}
+			}
+			if len(users) < temporaries[r.Array] {
+				continue
+			}
+			p.owners[r.Array] = shared
+			switch bytes := first.area(r, shared).lines * lineBytes; {
+			case bytes > tooLarge:
+				cycles += 20 * bytes
+			case bytes > float64(p.Caches[1]):
+				cycles += cyclesPerFreshByte * bytes
+			}
+		}
+	}
+	return cycles
+}
+
+func sharedLevels(x, y *leaf) int {
+	n := 0
+	for n < len(x.levels) && n < len(y.levels) && x.levels[n].node == y.levels[n].node {
+		n++
+	}
+	return n
+}
+
+// packedAt returns the level ahead of which r is packed, or -1.
+func (l *leaf) packedAt(r *Ref) int {
+	return slices.IndexFunc(l.levels, func(at level) bool { return slices.Contains(at.Pack, r) })
+}
+
+// within returns the instances in one run of the loop at a level.
+func (l *leaf) within(from int) float64 {
+	n := 1.0
+	for _, at := range l.levels[from:] {
+		n *= at.trips()
+	}
+	return n
+}

@@ -1,0 +1,159 @@
+package cost
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/polly-go/polly-go/internal/scop"
+	"github.com/polly-go/polly-go/ir"
+)
+
+// MaxLoops is the deepest nest that can be priced.
+const MaxLoops = 8
+
+// Coords is a set of a statement's coordinates, one bit each.
+type Coords uint
+
+// Has reports whether the set holds coordinate c; it never holds a negative one.
+func (s Coords) Has(c int) bool { return c >= 0 && s>>c&1 == 1 }
+
+// A Ref is the shape of one access.
+type Ref struct {
+	// Access is its index in the statement.
+	Access int
+	Array  *scop.Array
+	Write  bool
+	// Subscript d is Coefs[d] · coordinates + Offsets[d], plus terms in the parameters.
+	Coefs   [][MaxLoops]int64
+	Offsets []int64
+	// Uses are the coordinates that the address depends on.
+	Uses Coords
+	// Bytes is the size of an element, and Pitch the distance between two in the last subscript.
+	Bytes, Pitch float64
+
+	// latency is the longest way, in cycles, from a read to a store.
+	latency float64
+}
+
+// Step returns how many bytes the access moves for one step of coordinate c, or far if it leaves the row.
+func (r *Ref) Step(c int) float64 {
+	if !r.Uses.Has(c) {
+		return 0
+	}
+	last := len(r.Coefs) - 1
+	for d := range last {
+		if r.Coefs[d][c] != 0 {
+			return far * float64(last-d)
+		}
+	}
+	return float64(max(r.Coefs[last][c], -r.Coefs[last][c])) * r.Pitch
+}
+
+// far stands for the length of a row.
+const far = 4096
+
+// A Profile is what one instance of a statement does.
+type Profile struct {
+	Refs []*Ref
+	// LaneBytes is the size of its widest value, or 0 if it cannot be vectorized.
+	LaneBytes int
+	// Reorderable says that it is a reduction which LLVM may vectorize.
+	Reorderable bool
+
+	ops      []op
+	branches int
+}
+
+// An op is one computation.
+type op struct {
+	uses Coords
+	// cycles is for how long it keeps one of the two arithmetic units from the next.
+	cycles, latency float64
+}
+
+// NewProfile describes st, whose accesses have the shapes in refs.
+func NewProfile(st *scop.Stmt, refs []*Ref) *Profile {
+	p := &Profile{Refs: refs}
+	uses := map[ir.Value]Coords{}
+	for i, input := range st.Inputs {
+		if input.Index != nil {
+			uses[st.Body.Params[i]] = 1<<MaxLoops - 1
+		}
+	}
+	for _, r := range refs {
+		uses[st.Accesses[r.Access].Instr] |= r.Uses
+	}
+	for in := range st.Body.Instrs {
+		for _, arg := range in.Args {
+			uses[in] |= uses[arg]
+		}
+		p.LaneBytes = max(p.LaneBytes, (in.Typ.Bits+7)/8)
+		switch in.Op {
+		case ir.Store:
+			p.LaneBytes = max(p.LaneBytes, (in.Args[0].Type().Bits+7)/8)
+		case ir.Br, ir.Switch:
+			p.branches += len(in.Targets) - 1
+		case ir.Load, ir.Ret:
+		default:
+			cycles, latency := timing(in)
+			p.ops = append(p.ops, op{uses[in], cycles, latency})
+		}
+	}
+	if !Vectorizable(st) {
+		p.LaneBytes = 0
+	}
+	for _, r := range refs {
+		r.latency = latencyFrom(st.Body, st.Accesses[r.Access].Instr)
+	}
+	return p
+}
+
+// Size returns the number of instructions, as a measure of what a copy of the statement adds to the code.
+func (p *Profile) Size() int { return len(p.ops) + len(p.Refs) + 4*p.branches }
+
+// timing gives round figures that hold within a factor of two on current x86 and Arm cores.
+func timing(in *ir.Instr) (cycles, latency float64) {
+	switch in.Op {
+	case ir.FAdd, ir.FSub, ir.FMul, ir.FCmp, ir.SIToFP, ir.UIToFP, ir.FPToSI, ir.FPToUI, ir.FPExt, ir.FPTrunc, ir.Mul:
+		return 1, 3
+	case ir.FDiv:
+		return 9, 13
+	case ir.SDiv, ir.UDiv, ir.SRem, ir.URem:
+		if _, constant := ir.IntValue(in.Args[1]); constant {
+			return 4, 6
+		}
+		return 14, 20
+	case ir.Freeze, ir.BitCast:
+		return 0, 0
+	case ir.Call:
+		switch name, elementwise := Elementwise(in); {
+		case strings.Contains(in.Callee(), "sqrt"):
+			return 16, 20
+		case name == "llvm.fmuladd" || name == "llvm.fma":
+			return 1, 4
+		case !elementwise:
+			return 60, 40
+		}
+	}
+	return 0.6, 1
+}
+
+func latencyFrom(body *ir.Func, source *ir.Instr) float64 {
+	ready, longest := map[ir.Value]float64{source: 0}, 0.0
+	for in := range body.Instrs {
+		for _, arg := range in.Args {
+			if at, depends := ready[arg]; depends && in.Op == ir.Store {
+				longest = max(longest, at)
+			} else if depends {
+				_, latency := timing(in)
+				ready[in] = max(ready[in], at+latency)
+			}
+		}
+	}
+	return longest
+}
+
+// parallelTo reports whether two refs move through one array alike.
+func (r *Ref) parallelTo(other *Ref) bool {
+	return r.Array == other.Array && slices.Equal(r.Coefs, other.Coefs)
+}

@@ -1,0 +1,258 @@
+package schedule
+
+import (
+	"math"
+	"slices"
+
+	"github.com/polly-go/polly-go/internal/isl"
+	"github.com/polly-go/polly-go/internal/scop"
+	"github.com/polly-go/polly-go/internal/scop/cost"
+)
+
+// A part is a statement's instances, or after a split some of them.
+type part struct {
+	*origin
+	domain isl.Set
+	// cut is nil for a whole statement.
+	cut *cut
+}
+
+// A dependence orders instances of two parts that touch one cell.
+type dependence struct {
+	from, to *part
+	// pairs is { From[] -> To[] } and is not empty.
+	pairs isl.Map
+	// glued asks that the two stay in one loop.
+	glued     bool
+	distances map[[2]isl.Aff]span
+}
+
+// A span is a range of distances. Those past maxDistance count as unbounded.
+type span struct{ low, high float64 }
+
+const maxDistance = 16
+
+// distance returns the range of to - from, where these are functions of the two statements.
+func (d *dependence) distance(from, to isl.Aff) span {
+	key := [2]isl.Aff{from, to}
+	s, ok := d.distances[key]
+	if !ok {
+		deltas := d.pairs.ApplyDomain(from.ToMap()).ApplyRange(to.ToMap()).Deltas()
+		s = span{math.Inf(-1), math.Inf(1)}
+		if low, ok := deltas.DimMinVal(0).Int64(); ok && low >= -maxDistance {
+			s.low = float64(min(low, maxDistance))
+			if high, ok := deltas.DimMaxVal(0).Int64(); ok && high <= maxDistance {
+				s.high = float64(high)
+			}
+		}
+		d.distances[key] = s
+	}
+	return s
+}
+
+// restricted returns d for some of its pairs, or nil if there are none.
+func (d *dependence) restricted(from, to *part, pairs isl.Map) *dependence {
+	if pairs.IsEmpty() {
+		return nil
+	}
+	return &dependence{from, to, pairs.Coalesce(), d.glued, map[[2]isl.Aff]span{}}
+}
+
+// A group is parts that are still to be ordered within one iteration of the loops chosen so far.
+type group struct {
+	// parts are in source order.
+	parts []*part
+	// dependences are those that the loops so far do not carry.
+	dependences []*dependence
+	// outer are the axes of those loops.
+	outer []*axis
+
+	// What follows is worked out on demand, and kept.
+	axes       []*axis
+	aligned    bool
+	inner      map[*axis]*group
+	subsets    map[string]*group
+	splits     map[splitKey]*group
+	packable   map[*cost.Ref]bool
+	band       []*axis
+	banded     bool
+	sourceAxes map[int]*axis
+}
+
+func newGroup(parts []*part, dependences []*dependence, outer []*axis) *group {
+	return &group{
+		parts: parts, dependences: dependences, outer: outer,
+		inner: map[*axis]*group{}, subsets: map[string]*group{}, splits: map[splitKey]*group{}, packable: map[*cost.Ref]bool{},
+		sourceAxes: map[int]*axis{},
+	}
+}
+
+// origins returns the statements of the parts, each once.
+func (g *group) origins() []*origin {
+	var origins []*origin
+	for _, p := range g.parts {
+		if !slices.Contains(origins, p.origin) {
+			origins = append(origins, p.origin)
+		}
+	}
+	return origins
+}
+
+// free returns the coordinates of o that no outer loop fixes.
+func (g *group) free(o *origin) []int {
+	var free []int
+	for c := range o.coords {
+		if !slices.ContainsFunc(g.outer, func(x *axis) bool { return x.leads[o.index] == c }) {
+			free = append(free, c)
+		}
+	}
+	return free
+}
+
+// within returns the group inside one iteration of x.
+func (g *group) within(x *axis) *group {
+	if g.inner[x] == nil {
+		var left []*dependence
+		for _, d := range g.dependences {
+			if s := x.distance(d); s.low > 0 {
+				continue
+			} else if s.high != 0 {
+				d = d.restricted(d.from, d.to, d.pairs.Intersect(x.together(d.from.origin, d.to.origin)))
+			}
+			if d != nil {
+				left = append(left, d)
+			}
+		}
+		g.inner[x] = newGroup(g.parts, left, append(slices.Clip(g.outer), x))
+	}
+	return g.inner[x]
+}
+
+// subset returns the group of some of the parts.
+func (g *group) subset(parts []*part) *group {
+	if len(parts) == len(g.parts) {
+		return g
+	}
+	key := make([]byte, len(g.parts))
+	var sorted []*part
+	for i, p := range g.parts {
+		if slices.Contains(parts, p) {
+			key[i], sorted = 1, append(sorted, p)
+		}
+	}
+	if g.subsets[string(key)] == nil {
+		g.subsets[string(key)] = newGroup(sorted, slices.DeleteFunc(slices.Clone(g.dependences), func(d *dependence) bool {
+			return !slices.Contains(parts, d.from) || !slices.Contains(parts, d.to)
+		}), g.outer)
+	}
+	return g.subsets[string(key)]
+}
+
+// components returns the sets of parts that depend on each other in a cycle, in an order that
+// keeps the other dependences and is as near to that of the source as can be.
+func (g *group) components() [][]*part {
+	n := len(g.parts)
+	reaches := make([][]bool, n)
+	for i := range reaches {
+		reaches[i] = make([]bool, n)
+		reaches[i][i] = true
+	}
+	for _, d := range g.dependences {
+		from, to := slices.Index(g.parts, d.from), slices.Index(g.parts, d.to)
+		reaches[from][to], reaches[to][from] = true, reaches[to][from] || d.glued
+	}
+	for via := range n {
+		for from := range n {
+			for to := 0; to < n && reaches[from][via]; to++ {
+				reaches[from][to] = reaches[from][to] || reaches[via][to]
+			}
+		}
+	}
+	var components [][]*part
+	placed := make([]bool, n)
+	var place func(i int)
+	place = func(i int) {
+		if placed[i] {
+			return
+		}
+		var members []*part
+		for j := range n {
+			if reaches[i][j] && reaches[j][i] {
+				placed[j], members = true, append(members, g.parts[j])
+			}
+		}
+		for j := range n {
+			if reaches[j][i] {
+				place(j)
+			}
+		}
+		components = append(components, members)
+	}
+	for i := range n {
+		place(i)
+	}
+	return components
+}
+
+// wholeGroup returns all statements with their memory-based dependences, and notes in p.carried
+// which source loops carry them.
+func (p *planner) wholeGroup() *group {
+	var parts []*part
+	for _, o := range p.origins {
+		parts = append(parts, &part{origin: o, domain: o.Times.Domain()})
+	}
+	var dependences []*dependence
+	for _, from := range parts {
+		for _, to := range parts {
+			if from.index <= to.index || from.SharedLoops(to.Placed) > 0 {
+				if d := p.dependence(from, to); d != nil {
+					dependences = append(dependences, d)
+				}
+			}
+		}
+	}
+	return newGroup(parts, dependences, nil)
+}
+
+func (p *planner) dependence(from, to *part) *dependence {
+	shared := from.SharedLoops(to.Placed)
+	pairs, scalar := from.domain.Cross(to.domain).Space().EmptyMap(), false
+	for _, x := range from.touches {
+		for _, y := range to.touches {
+			if x.MayConflict(y) {
+				pairs, scalar = pairs.Union(x.SameCell(y)), scalar || p.scalars[x.Array]
+			}
+		}
+	}
+	if pairs.PlainIsEmpty() {
+		return nil
+	}
+	pairs = pairs.Coalesce()
+	ordered := pairs.Space().EmptyMap()
+	add := func(pairs isl.Map) bool {
+		found := false
+		for _, piece := range pairs.BasicMaps() {
+			if !piece.ToMap().IntersectParams(p.context).IsEmpty() {
+				ordered, found = ordered.Union(piece.ToMap()), true
+			}
+		}
+		return found
+	}
+	for d := range shared {
+		if add(pairs.OrderLT(isl.In, d, isl.Out, d)) {
+			p.carried[carrier{from.Loops[d], from.origin, to.origin}] = true
+		}
+		pairs = pairs.Equate(isl.In, d, isl.Out, d)
+	}
+	if from.index < to.index {
+		add(pairs)
+	}
+	// Apart, statements that pass a scalar within one iteration would need an array for it.
+	sameLoops := shared == len(from.Loops) && shared == len(to.Loops)
+	glued := scalar && sameLoops && shared > 0 || forbidsDistribution(from.Stmt, to.Stmt)
+	return (&dependence{glued: glued}).restricted(from, to, ordered)
+}
+
+func forbidsDistribution(x, y *scop.Stmt) bool {
+	return slices.ContainsFunc(x.Loops, func(l *scop.SourceLoop) bool { return l.Keep.NoDistribute && slices.Contains(y.Loops, l) })
+}

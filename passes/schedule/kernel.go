@@ -1,0 +1,152 @@
+package schedule
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/polly-go/polly-go/internal/scop/cost"
+)
+
+// maxCode bounds the instructions of the copies in one register block.
+const maxCode = 320
+
+// A kernel is a group with parallel axes. Those can go anywhere among its other loops, the core,
+// which keeps the order of the source. So every sum keeps the order of its terms.
+type kernel struct {
+	*planner
+	g *group
+	v view
+	// parallel is sorted with the axis of the longest strides first.
+	parallel []*axis
+	core     *cost.Nest
+	// loops and body are the core if it is a perfect nest.
+	loops   []*cost.Loop
+	body    *cost.Nest
+	perfect bool
+	// width is the number of lanes in a vector, or 0; size is the instructions of one copy.
+	width, size int
+	mayJam      bool
+}
+
+// kernel returns the best way to run the parallel axes of g, or nil if it has none.
+func (p *planner) kernel(g *group, v view) *cost.Nest {
+	k := &kernel{planner: p, g: g, v: v, parallel: p.parallelAxes(g), width: p.target.VectorBytes, mayJam: true}
+	if len(k.parallel) == 0 {
+		return nil
+	}
+	inner := g
+	for _, x := range k.parallel {
+		inner = inner.within(x)
+	}
+	k.core = p.source(inner, v)
+	k.loops, k.body, k.perfect = chainOf(k.core)
+	for _, part := range g.parts {
+		k.size += part.work.Size()
+		k.mayJam = k.mayJam && !part.hints.NoJam
+		if part.work.LaneBytes == 0 {
+			k.width = 0
+		} else {
+			k.width = min(k.width, p.target.VectorBytes/part.work.LaneBytes)
+		}
+	}
+	slices.SortStableFunc(k.parallel, func(x, y *axis) int { return cmp.Compare(k.stride(y), k.stride(x)) })
+	c := p.choose(v)
+	c.offer(k.streaming(), 1)
+	if k.core.Loop != nil || !k.perfect {
+		c.offer(k.registerBlocked(), 1.02)
+	}
+	return c.best
+}
+
+// stride sums the bytes that the accesses move for one step along x.
+func (k *kernel) stride(x *axis) float64 {
+	total := 0.0
+	for _, part := range k.g.parts {
+		for _, r := range part.work.Refs {
+			total += r.Step(x.leads[part.index])
+		}
+	}
+	return total
+}
+
+// others returns the loops of the parallel axes, but for some.
+func (k *kernel) others(except ...*axis) []*cost.Loop {
+	var loops []*cost.Loop
+	for _, x := range k.parallel {
+		if !slices.Contains(except, x) {
+			loops = append(loops, x.loop())
+		}
+	}
+	return loops
+}
+
+// tilesOf returns the loop over tiles of l, or no loop if l is sure to be no longer than a tile.
+func (k *kernel) tilesOf(l *cost.Loop, size int64) []*cost.Loop {
+	if extent, certain := k.reach(k.g, l.Leads, k.v); certain && extent <= 1.5*float64(size) {
+		return nil
+	}
+	return []*cost.Loop{{Axis: l.Axis, Leads: l.Leads, Parallel: l.Parallel, Tile: size}}
+}
+
+func inLanes(l *cost.Loop, vector, jam int) *cost.Loop {
+	marked := *l
+	marked.Vector, marked.Jam = vector, jam
+	return &marked
+}
+
+// streaming returns the best plan with a parallel axis innermost, where it runs along rows.
+func (k *kernel) streaming() *cost.Nest {
+	c := k.choose(k.v)
+	for _, x := range slices.Backward(k.parallel) {
+		rest, sunk := k.others(x), sink(k.core, x.loop())
+		c.offer(cost.Around(sunk, rest...), 1.02)
+		c.offer(cost.Around(sunk, slices.Concat(k.tilesOf(x.loop(), k.target.Caches[0]/32), rest)...), margin)
+		if k.perfect && len(k.loops) > 0 && len(rest) > 0 {
+			c.offer(cost.Around(k.body, slices.Concat(k.loops, rest, []*cost.Loop{x.loop()})...), margin)
+		}
+		for _, y := range k.parallel {
+			if y == x {
+				continue
+			}
+			// Tiles keep the lines of an access that runs across the rows.
+			inner := append(k.others(x, y), y.loop())
+			for _, size := range []int64{k.target.Caches[0] / 1024, k.target.Caches[0] / 256} {
+				size = max(size, 2)
+				c.offer(cost.Around(sunk, slices.Concat(k.tilesOf(y.loop(), size), k.tilesOf(x.loop(), size), inner)...), margin)
+			}
+			c.offer(cost.Around(sunk, slices.Concat(k.tilesOf(y.loop(), 16), rest)...), margin)
+		}
+		for _, jam := range []int{4, 8} {
+			if k.perfect && len(k.loops) > 0 && k.mayJam && k.width > 1 && jam*k.size <= maxCode {
+				// Several terms of a sum for each load and store of its element.
+				last := len(k.loops) - 1
+				loops := slices.Concat(rest, k.loops[:last], []*cost.Loop{inLanes(k.loops[last], 0, jam), inLanes(x.loop(), k.width, 1)})
+				c.offer(cost.Around(k.body, loops...), margin)
+			}
+		}
+	}
+	return c.best
+}
+
+// sink returns n with loop around each run of statements in it.
+func sink(n *cost.Nest, loop *cost.Loop) *cost.Nest {
+	if n.Work != nil {
+		return cost.Around(n, loop)
+	}
+	if n.Loop != nil {
+		return cost.Around(sink(n.Children[0], loop), n.Loop)
+	}
+	var children []*cost.Nest
+	for rest := n.Children; len(rest) > 0; {
+		count := 0
+		for count < len(rest) && rest[count].Work != nil {
+			count++
+		}
+		if count == 0 {
+			children, rest = append(children, sink(rest[0], loop)), rest[1:]
+		} else {
+			children, rest = append(children, cost.Around(sequence(rest[:count]...), loop)), rest[count:]
+		}
+	}
+	return sequence(children...)
+}

@@ -1,0 +1,185 @@
+package schedule
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/polly-go/polly-go/internal/isl"
+	"github.com/polly-go/polly-go/internal/scop"
+	"github.com/polly-go/polly-go/internal/scop/cost"
+	"github.com/polly-go/polly-go/internal/scop/dataflow"
+)
+
+// An origin is a statement in source order, described in the coordinates that its subscripts use.
+// A loop `for (k = i+1; …)` counts k-i-1 in the model, but its coordinate is k.
+type origin struct {
+	*dataflow.Run
+	// index is its place among the origins.
+	index int
+	// source has the iteration of each source loop, and coords the coordinates; both are { Stmt[] -> [x] }.
+	source, coords []isl.Aff
+	// falling has the coordinates that are a subscript negated, since their loop counts down.
+	falling cost.Coords
+	touches []dataflow.Touch
+	work    cost.Work
+	hints   scop.Hints
+}
+
+// newOrigin reports false unless run has one loop for each of its dimensions, as in the source.
+func newOrigin(a *isl.Arena, s *scop.Scop, run *dataflow.Run, index int) (*origin, bool) {
+	o := &origin{Run: run, index: index, touches: dataflow.Touches(a, s, []*dataflow.Run{run})}
+	domain := run.Times.Domain()
+	depth := domain.Dim(isl.Out)
+	if depth > cost.MaxLoops || len(run.Loops) != depth || !run.Times.IsEqual(domain.Identity().ResetTupleID(isl.Out)) {
+		return nil, false
+	}
+	for d := range depth {
+		o.source = append(o.source, domain.Space().Var(isl.Out, d))
+	}
+	for _, loop := range run.Stmt.Loops {
+		o.hints.NoVectorize = o.hints.NoVectorize || loop.Keep.NoVectorize
+		o.hints.NoJam = o.hints.NoJam || loop.Keep.NoJam
+		o.hints.NoUnroll = o.hints.NoUnroll || loop.Keep.NoUnroll
+	}
+	return o, true
+}
+
+// A subscript is one of an access, as a function and as the row of a ref.
+type subscript struct {
+	aff    isl.Aff
+	coefs  *[cost.MaxLoops]int64
+	offset *int64
+}
+
+// describe works out the coordinates and the profile; size gives the bytes of an array's element.
+func (o *origin) describe(a *isl.Arena, size func(*scop.Array) float64) {
+	var refs []*cost.Ref
+	var subscripts []subscript
+	for _, t := range o.touches {
+		if slices.ContainsFunc(refs, func(r *cost.Ref) bool { return r.Access == t.Ref.Access }) {
+			continue
+		}
+		r, exact := o.shape(a, t, size(t.Array))
+		if refs = append(refs, r); r.Write {
+			subscripts = append(exact, subscripts...)
+		} else {
+			subscripts = append(subscripts, exact...)
+		}
+	}
+	o.coords = slices.Clone(o.source)
+	for d := range o.coords {
+		o.rebase(d, subscripts)
+	}
+	for _, r := range refs {
+		for _, coefs := range r.Coefs {
+			for c, coef := range coefs {
+				if coef != 0 {
+					r.Uses |= 1 << c
+				}
+			}
+		}
+	}
+	o.work = cost.Work{Profile: cost.NewProfile(o.Stmt, refs), Origin: o.index}
+	if o.hints.NoVectorize {
+		o.work.LaneBytes = 0
+	}
+}
+
+// shape returns the ref of t and those of its subscripts that are affine. Any other is taken to
+// move with every loop.
+func (o *origin) shape(a *isl.Arena, t dataflow.Touch, bytes float64) (*cost.Ref, []subscript) {
+	rank := t.Cells.Dim(isl.Out)
+	r := &cost.Ref{
+		Access: t.Ref.Access, Array: t.Array, Write: t.Access.IsWrite(), Bytes: bytes, Pitch: bytes,
+		Coefs: make([][cost.MaxLoops]int64, rank), Offsets: make([]int64, rank),
+	}
+	if strides := t.Array.Strides; len(strides) > 0 {
+		if r.Pitch = 4096; strides[rank-1].Op == scop.OpConst {
+			r.Pitch = float64(max(strides[rank-1].Const, -strides[rank-1].Const))
+		}
+	}
+	var affine []subscript
+	for d := range rank {
+		aff, ok := o.subscriptOf(a, t, d)
+		for c := range o.source {
+			if r.Coefs[d][c] = 7; ok {
+				r.Coefs[d][c], _ = aff.CoefficientVal(isl.In, c).Int64()
+			} else if t.Access.Exact && !t.Cells.InvolvesDims(isl.In, c, 1) {
+				r.Coefs[d][c] = 0
+			}
+		}
+		if ok {
+			r.Offsets[d], _ = aff.ConstantVal().Int64()
+			affine = append(affine, subscript{aff, &r.Coefs[d], &r.Offsets[d]})
+		}
+	}
+	return r, affine
+}
+
+func (o *origin) subscriptOf(a *isl.Arena, t dataflow.Touch, d int) (isl.Aff, bool) {
+	if !t.Access.Exact {
+		return isl.Aff{}, false
+	}
+	relation := a.UnionMap(t.Access.Latest).ExtractMap(t.Cells.Space())
+	pieces := relation.ToPwMultiAff().PwAff(d).Pieces()
+	if len(pieces) == 0 {
+		return isl.Aff{}, false
+	}
+	aff := pieces[0].Value
+	return aff, !aff.InvolvesDims(isl.Div, 0, aff.Dim(isl.Div)) && aff.DenominatorVal().EQ(a.Int(1))
+}
+
+// rebase makes coordinate d the subscript that leaves the fewest terms in all subscripts.
+func (o *origin) rebase(d int, subscripts []subscript) {
+	terms := func(shift [cost.MaxLoops]int64) int {
+		n := 0
+		for _, s := range subscripts {
+			for e := range d {
+				if s.coefs[e] != s.coefs[d]*shift[e] {
+					n++
+				}
+			}
+		}
+		return n
+	}
+	var shift [cost.MaxLoops]int64
+	var offset int64
+	fewest := terms(shift) + 1
+	for _, s := range subscripts {
+		sign := s.coefs[d]
+		if sign*sign != 1 || slices.ContainsFunc(s.coefs[d+1:], func(coef int64) bool { return coef != 0 }) {
+			continue
+		}
+		var candidate [cost.MaxLoops]int64
+		for e := range d {
+			candidate[e] = sign * s.coefs[e]
+		}
+		if n := terms(candidate); n < fewest {
+			fewest, shift, offset = n, candidate, sign**s.offset
+			if o.coords[d], o.falling = s.aff, o.falling&^(1<<d); sign < 0 {
+				o.coords[d], o.falling = s.aff.Neg(), o.falling|1<<d
+			}
+		}
+	}
+	for _, s := range subscripts {
+		for e := range d {
+			s.coefs[e] -= s.coefs[d] * shift[e]
+		}
+		*s.offset -= s.coefs[d] * offset
+	}
+}
+
+// basis returns coordinate d as text that is equal for statements that count it alike.
+func (o *origin) basis(d int) string {
+	aff := o.coords[d]
+	text := string(aff.ConstantVal().Text())
+	for e := range d {
+		text += " " + string(aff.CoefficientVal(isl.In, e).Text())
+	}
+	for p := range aff.Dim(isl.Param) {
+		if coef := aff.CoefficientVal(isl.Param, p); !coef.IsZero() {
+			text += fmt.Sprint(" ", coef.Text(), aff.DimName(isl.Param, p))
+		}
+	}
+	return text
+}

@@ -1,0 +1,86 @@
+package schedule
+
+import (
+	"slices"
+
+	"github.com/polly-go/polly-go/internal/isl"
+	"github.com/polly-go/polly-go/internal/scop"
+	"github.com/polly-go/polly-go/internal/scop/cost"
+)
+
+// time returns the iteration of l as { Stmt[] -> [t] }.
+func (p *planner) time(l *cost.Loop, o *origin) isl.Aff {
+	x := p.axes[l.Axis]
+	if l.Tile > 0 && !x.tiled {
+		return x.at(o).ScaleDownVal(p.a.Int(l.Tile)).Floor()
+	}
+	return x.at(o)
+}
+
+// tree turns a plan, inside the loops outer, into a schedule. If share is set, the outermost
+// loops that are worth it get threads.
+func (p *planner) tree(n *cost.Nest, outer []*cost.Loop, share bool) *scop.Node {
+	if n.Work != nil {
+		return &scop.Node{Leaf: p.leaf(p.pieces[n.Work], outer)}
+	}
+	node := &scop.Node{}
+	if n.Loop != nil {
+		node.Loop = p.marks(n, outer, share)
+		outer, share = append(slices.Clip(outer), n.Loop), share && !node.Loop.Threads
+	}
+	for _, child := range n.Children {
+		node.Children = append(node.Children, p.tree(child, outer, share))
+	}
+	return node
+}
+
+func (p *planner) leaf(piece piece, loops []*cost.Loop) *scop.Leaf {
+	time := piece.instances(p.a).ToMapDomain()
+	for _, l := range loops {
+		time = time.FlatRangeProduct(p.time(l, piece.origin).ToMap())
+	}
+	return &scop.Leaf{Stmt: piece.Stmt.Name, Time: time.Text()}
+}
+
+func (p *planner) marks(n *cost.Nest, outer []*cost.Loop, share bool) *scop.Loop {
+	l, pieces := n.Loop, p.piecesIn(n)
+	_, _, flat := chainOf(n.Children[0])
+	innermost := flat && n.Children[0].Loop == nil
+	marks := &scop.Loop{Vector: l.Vector, Jam: l.Jam}
+	marks.Threads = share && l.Parallel && (!innermost || p.settings.ParallelForce) && p.trips(n, outer) >= minSharedTrips
+	marks.Parallel = l.Parallel && (innermost || marks.Threads || marks.Lanes() > 1)
+	for _, piece := range pieces {
+		for _, r := range piece.work.Refs {
+			if ref := (scop.AccessRef{Stmt: piece.Stmt.Name, Access: r.Access}); slices.Contains(l.Pack, r) && !slices.Contains(marks.Pack, ref) {
+				marks.Pack = append(marks.Pack, ref)
+			}
+		}
+	}
+	return marks
+}
+
+// minSharedTrips is the least number of iterations, or sets of lanes, that threads share.
+const minSharedTrips = 4
+
+// trips returns the iterations that the loop n is expected to have.
+func (p *planner) trips(n *cost.Nest, outer []*cost.Loop) float64 {
+	most := 0.0
+	for _, piece := range p.piecesIn(n) {
+		extent, _ := p.reach(&group{parts: []*part{piece.part}}, n.Loop.Leads, view{outer, piece.size})
+		if lead := n.Loop.Leads[piece.index]; lead >= 0 {
+			most = max(most, min(extent, piece.work.Extents[lead]))
+		}
+	}
+	return most / float64(max(n.Loop.Tile, 1)*int64(max(n.Loop.Vector, 1)*max(n.Loop.Jam, 1)))
+}
+
+func (p *planner) piecesIn(n *cost.Nest) []piece {
+	if n.Work != nil {
+		return []piece{p.pieces[n.Work]}
+	}
+	var pieces []piece
+	for _, child := range n.Children {
+		pieces = append(pieces, p.piecesIn(child)...)
+	}
+	return pieces
+}

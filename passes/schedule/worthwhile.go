@@ -1,0 +1,119 @@
+package schedule
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/polly-go/polly-go/internal/isl"
+	"github.com/polly-go/polly-go/internal/scop"
+	"github.com/polly-go/polly-go/internal/scop/cost"
+)
+
+// A size is the extent of a coordinate as a function of the parameters.
+type size struct {
+	extent isl.PwAff
+	// params names those that it depends on. Extents with the same ones are taken to be equal.
+	params string
+}
+
+func (o *origin) sizeOf(c int) size {
+	values := o.Times.Domain().Apply(o.coords[c].ToMap())
+	if !values.IsBounded() {
+		return size{}
+	}
+	extent := values.DimMax(0).Sub(values.DimMin(0)).Coalesce()
+	pieces := extent.Pieces()
+	if len(pieces) == 0 {
+		return size{}
+	}
+	var names []string
+	for _, piece := range pieces {
+		for p := range piece.Value.Dim(isl.Param) {
+			if piece.Value.InvolvesDims(isl.Param, p, 1) {
+				names = append(names, piece.Value.DimName(isl.Param, p))
+			}
+		}
+	}
+	slices.Sort(names)
+	return size{extent.GistParams(extent.Domain()), strings.Join(slices.Compact(names), " ")}
+}
+
+// worthwhile returns the test for sizes at which the cost model expects the plan to repay its
+// guard: each extent of the busiest statement has a least value, and so has their product.
+func (c *candidate) worthwhile() *scop.Expr {
+	sizes := map[[2]int]size{}
+	for _, o := range c.origins {
+		for d := range o.coords {
+			if !o.work.Exact.Has(d) {
+				sizes[[2]int{o.index, d}] = o.sizeOf(d)
+			}
+		}
+	}
+	// least returns the smallest extent that pays, and goes on paying, for the chosen coordinates.
+	least := func(chosen func(size) bool) int64 {
+		paying := int64(math.MaxInt32)
+		for _, n := range []int64{1024, 768, 512, 384, 256, 192, 128, 96, 64, 48, 32, 24, 16, 12, 8, 6, 4, 3, 2, 1} {
+			if !c.pays(func(origin, d int) float64 {
+				if s, varies := sizes[[2]int{origin, d}]; varies && chosen(s) {
+					return float64(n)
+				}
+				return math.Inf(1)
+			}) {
+				break
+			}
+			paying = n
+		}
+		return min(paying, 1024)
+	}
+	busiest := slices.MaxFunc(c.origins, func(x, y *origin) int { return int(c.whole.weight(x) - c.whole.weight(y)) })
+	uniform := least(func(size) bool { return true })
+	var tests, factors []*scop.Expr
+	var tested []string
+	work := int64(1)
+	for d := range busiest.coords {
+		s := sizes[[2]int{busiest.index, d}]
+		if s.params == "" {
+			continue
+		}
+		extent := scop.Apply(scop.OpAdd, scop.Affine(s.extent), scop.Const(1))
+		if n := least(func(other size) bool { return other.params == s.params }); n > 1 && !slices.Contains(tested, s.params) {
+			tests = append(tests, scop.Apply(scop.OpLE, scop.Const(min(n, uniform)), extent))
+		}
+		tested, factors = append(tested, s.params), append(factors, extent)
+		work *= min(uniform, int64(busiest.work.Extents[d]))
+	}
+	if len(slices.Compact(tested)) > 1 {
+		// With threads or not, the time steps of a small grid do not make up for its size.
+		tests = append(tests, scop.Apply(scop.OpLE, scop.Const(min(work, maxLeastWork)), scop.Apply(scop.OpMul, factors...)))
+	}
+	if len(tests) == 0 {
+		return nil
+	}
+	return scop.Apply(scop.OpAnd, tests...)
+}
+
+// maxLeastWork is a number of instances beside which any guard is cheap.
+const maxLeastWork = 1 << 18
+
+// pays reports whether the plan, with its guard, beats the source at the given sizes.
+func (c *candidate) pays(sizes cost.Sizes) bool {
+	const callCycles, checkCycles, allocationCycles = 60, 25, 150
+	overhead := float64(callCycles + checkCycles*len(c.s.Checks) + allocationCycles*buffers(c.plan))
+	after := c.target.Cycles(c.plan, c.temporaries, sizes)
+	if c.shared {
+		after /= 2
+	}
+	return (after+overhead)*minGain < c.baseline(sizes)
+}
+
+func buffers(n *cost.Nest) int {
+	count := 0
+	if n.Loop != nil {
+		count = len(n.Loop.Pack)
+	}
+	for _, child := range n.Children {
+		count += buffers(child)
+	}
+	return count
+}
