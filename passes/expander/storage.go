@@ -26,7 +26,9 @@ func Storage() *pipeline.Pass {
 		Doc:      "contract expanded arrays to what is live at once, pack operands and hold accumulators in registers",
 		Options:  []pipeline.Option{maxBytesOption()},
 		Requires: []string{"scopinfo"},
-		RunScop:  assignStorage,
+		// A packing statement takes over instructions of its consumer.
+		Trusted: true,
+		RunScop: assignStorage,
 	}
 }
 
