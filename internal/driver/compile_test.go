@@ -239,7 +239,7 @@ func TestOutputIsDeterministic(t *testing.T) {
 		p.run(words("polly-go cc -O2 -c kernel.c " + flags)...)
 		return p.read("kernel.o")
 	}
-	if compile("-g -fsanitize=address") != compile("-g -fsanitize=address") {
+	if first, second := compile("-g -fsanitize=address"), compile("-g -fsanitize=address"); first != second {
 		t.Error("two runs differ")
 	}
 	optimized := compile("")

@@ -72,7 +72,7 @@ func (s *session) roundTrip(ctx context.Context, tools rustTools, crate string, 
 	// The summary describes the old code; opt writes a new one.
 	code, _, _ := bytes.Cut(text.stdout, []byte("\n^0 = "))
 	result, err := s.optimize(ctx, crate, code)
-	s.log.Write(result.log)
+	fmt.Fprintf(s.log, "%s", result.log)
 	if err != nil || !result.changed {
 		return bitcode, err
 	}
