@@ -34,7 +34,7 @@ func main() {
 		return
 	}
 	if wrapper, ok := driver.Select(os.Args); ok {
-		os.Exit(wrapper.Run(checkWrapperFlags))
+		os.Exit(wrapper.Run(inspectWrapperFlags))
 	}
 	os.Exit(run(context.Background(), os.Args[1:], streams{os.Stdin, os.Stdout, os.Stderr}))
 }

@@ -13,7 +13,7 @@ import (
 
 // ingredients returns the files besides the compiler on which the generated code depends.
 func (s *session) ingredients() []string {
-	return append([]string{s.self}, s.values("load-plugin")...)
+	return append([]string{s.self}, s.inputs...)
 }
 
 // identity returns a digest of all that polly-go adds to a compiler: itself, its plugins and its flags.
@@ -30,7 +30,7 @@ func (s *session) identity() (string, error) {
 		if err != nil {
 			return "", err
 		}
-		fmt.Fprintln(digest, size)
+		fmt.Fprintln(digest, size, filepath.Base(path))
 	}
 	return fmt.Sprintf("%x", digest.Sum(nil)), nil
 }

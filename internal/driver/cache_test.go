@@ -51,6 +51,11 @@ func TestCcache(t *testing.T) {
 			p.requireCache(true, "same plugin", compile)
 			p.script("plugin", "two")
 			p.requireCache(false, "new plugin", compile)
+
+			p = p.with("POLLY_GO_FLAGS=", "POLLY_GO_PLUGIN_PATH="+p.dir)
+			p.requireCache(false, "first build without it", compile)
+			p.script("polly-go-pass-found", "one")
+			p.requireCache(false, "a plugin on the search path", compile)
 		})
 	}
 }

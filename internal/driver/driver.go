@@ -48,14 +48,17 @@ func Select(commandLine []string) (Command, bool) {
 	return Command{}, false
 }
 
-// Run runs the command and returns its exit status. The function checkFlags says whether the
-// optimizer takes the given flags.
-func (c Command) Run(checkFlags func([]string) error) int {
+// An Inspector says whether the optimizer takes the given flags, and which files besides the IR,
+// such as plugins, its output then depends on.
+type Inspector func(flags []string) (inputs []string, err error)
+
+// Run runs the command and returns its exit status.
+func (c Command) Run(inspect Inspector) int {
 	// A signal that is ignored, as under nohup, must stay so for the compiler.
 	interrupts := slices.DeleteFunc([]os.Signal{syscall.SIGINT, syscall.SIGHUP}, signal.Ignored)
 	ctx, stop := signal.NotifyContext(context.Background(), append(interrupts, syscall.SIGTERM)...)
 	defer stop()
-	s, err := newSession(checkFlags)
+	s, err := newSession(inspect)
 	if err == nil {
 		defer s.close()
 		err = c.run(ctx, s, c.args)

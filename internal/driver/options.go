@@ -20,6 +20,8 @@ const (
 type options struct {
 	// flags go to the optimizer, each as one word: -name or -name=value.
 	flags []string
+	// inputs are the files that the flags and the environment make the optimizer read.
+	inputs []string
 	// disabled and identify are the flags that the wrapper keeps to itself.
 	disabled, identify bool
 }
@@ -51,7 +53,7 @@ func (s *session) takeOptions(args []string) ([]string, error) {
 			}
 		}
 	}
-	if err := s.checkFlags(s.flags); err != nil {
+	if s.inputs, err = s.inspect(s.flags); err != nil {
 		return nil, usageError{err}
 	}
 	return rest, nil
@@ -94,7 +96,7 @@ func (o *options) isSet(names ...string) bool {
 
 // writesFiles reports whether the optimizer has files to write besides the IR.
 func (o *options) writesFiles() bool {
-	return o.isSet("stats", "remarks-yaml", "report", "report-dir")
+	return o.isSet("stats", "remarks-yaml", "report", "report-dir", "export-scops")
 }
 
 // explains reports whether the user will read about the loops, and so needs source lines and names.

@@ -157,9 +157,12 @@ func (c crate) extendDepInfo() error {
 		}
 		rule += " " + strings.ReplaceAll(file, " ", `\ `)
 	}
-	variable := "# env-dep:" + flagsVariable
-	if value, ok := os.LookupEnv(flagsVariable); ok {
-		variable += "=" + strings.NewReplacer(`\`, `\\`, "\n", `\n`, "\r", `\r`).Replace(value)
+	escape := strings.NewReplacer(`\`, `\\`, "\n", `\n`, "\r", `\r`)
+	for _, variable := range []string{flagsVariable, "POLLY_GO_PLUGIN_PATH"} {
+		if value, ok := os.LookupEnv(variable); ok {
+			variable += "=" + escape.Replace(value)
+		}
+		rest += "# env-dep:" + variable + "\n"
 	}
-	return os.WriteFile(path, []byte(rule+"\n"+rest+variable+"\n"), 0o666)
+	return os.WriteFile(path, []byte(rule+"\n"+rest), 0o666)
 }

@@ -20,15 +20,15 @@ const linkPrefix = "polly-go-"
 // A session is the state of one call of the wrapper.
 type session struct {
 	options
-	self       string    // polly-go's executable
-	dir        string    // for temporary files; empty until one is needed
-	log        io.Writer // for remarks and warnings
-	checkFlags func([]string) error
+	self    string    // polly-go's executable
+	dir     string    // for temporary files; empty until one is needed
+	log     io.Writer // for remarks and warnings
+	inspect Inspector
 }
 
-func newSession(checkFlags func([]string) error) (*session, error) {
+func newSession(inspect Inspector) (*session, error) {
 	self, err := os.Executable()
-	return &session{self: self, log: os.Stderr, checkFlags: checkFlags}, err
+	return &session{self: self, log: os.Stderr, inspect: inspect}, err
 }
 
 func (s *session) close() {
