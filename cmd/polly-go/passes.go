@@ -7,6 +7,8 @@ import (
 	"github.com/polly-go/polly-go/passes/optree"
 	"github.com/polly-go/polly-go/passes/prune"
 	"github.com/polly-go/polly-go/passes/schedule"
+	"github.com/polly-go/polly-go/passes/scopdetect"
+	"github.com/polly-go/polly-go/passes/scopinfo"
 	"github.com/polly-go/polly-go/passes/simplify"
 	"github.com/polly-go/polly-go/pipeline"
 )
@@ -18,6 +20,8 @@ const tunedPipeline = "detect,scopinfo,simplify,optree,delicm,simplify,prune,sch
 func builtinPasses() []*pipeline.Pass {
 	return []*pipeline.Pass{
 		// One line per pass.
+		scopdetect.New(),
+		scopinfo.New(),
 		simplify.New(),
 		optree.New(),
 		delicm.New(),

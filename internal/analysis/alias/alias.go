@@ -43,7 +43,7 @@ func Strip(layout *ir.Layout, pointer ir.Value) (base ir.Value, offset int64) {
 type Step struct {
 	Index ir.Value
 	Bytes int64
-	// Into is the type that the step selects; Field says that it is a member of a struct.
+	// Into is the type that the step selects. Field says that it is a member of a struct.
 	Into  *ir.Type
 	Field bool
 }

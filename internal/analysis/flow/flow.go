@@ -153,3 +153,20 @@ func (f *Func) PostDominates(a, b *ir.Block) bool {
 	i, ok := f.postIndex[a]
 	return ok && f.post.Dominates(i, f.postIndex[b])
 }
+
+// Follows reports whether b runs whenever a does, in the same iteration of the same loop.
+func (f *Func) Follows(b, a *ir.Block) bool {
+	l := f.Loops.Of(a)
+	if f.Loops.Of(b) != l || !f.PostDominates(b, a) {
+		return false
+	}
+	escapes := false
+	cfg.ReversePostOrder(a, func(at *ir.Block) []*ir.Block {
+		if l == nil || at == b || escapes {
+			return nil
+		}
+		escapes = slices.ContainsFunc(f.Succs(at), func(s *ir.Block) bool { return s == l.Header || !f.Loops.Holds(l, s) })
+		return f.Succs(at)
+	})
+	return !escapes
+}

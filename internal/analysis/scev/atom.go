@@ -85,6 +85,11 @@ func (e *Evolution) Counter(l *cfg.Loop) *Atom {
 	return e.intern(Atom{Kind: Counter, Loop: l, Range: Range{0, Huge}, Varies: true, Affine: true}, "")
 }
 
+// NewCounter returns a counter that belongs to no loop of the source.
+func (e *Evolution) NewCounter() *Atom {
+	return e.intern(Atom{Kind: Counter, Range: Range{0, Huge}, Varies: true, Affine: true}, fmt.Sprint(len(e.atoms)))
+}
+
 // rangeDepth is how many operations deep the range of an opaque value is derived.
 const rangeDepth = 3
 

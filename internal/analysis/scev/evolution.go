@@ -31,6 +31,9 @@ type Expr struct {
 	Premises
 	// Base is the term of a pointer that says which object it points into.
 	Base *Atom
+	// Scales are the factors by which the source multiplies values that vary. Unlike the coefficients
+	// of the counters, they do not mix rows and columns when one loop starts where another is.
+	Scales []Poly
 	// signed and unsigned say that Poly is the very value, read that way.
 	signed, unsigned bool
 }

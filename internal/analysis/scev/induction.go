@@ -58,7 +58,7 @@ func (e *Evolution) lagging(l *cfg.Loop, start, next Expr) (Expr, bool) {
 		return Expr{}, false
 	}
 	return Expr{
-		Poly: next.Sub(slope), Premises: start.with(next.Premises), Base: start.Base,
+		Poly: next.Sub(slope), Premises: start.with(next.Premises), Base: start.Base, Scales: next.Scales,
 		signed: start.signed && next.signed, unsigned: start.unsigned && next.unsigned,
 	}, true
 }

@@ -2,6 +2,7 @@ package scev
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/polly-go/polly-go/internal/analysis/effect"
 	"github.com/polly-go/polly-go/ir"
@@ -42,6 +43,7 @@ func shiftAmount(in *ir.Instr) (int64, bool) {
 
 func arithmetic(op ir.Opcode, a, b Expr, flags ir.Attrs) Expr {
 	var p Poly
+	scales := slices.Concat(a.Scales, b.Scales)
 	switch op {
 	case ir.Add:
 		p = a.Add(b.Poly)
@@ -51,13 +53,37 @@ func arithmetic(op ir.Opcode, a, b Expr, flags ir.Attrs) Expr {
 		if !a.IsConst() && !b.IsConst() {
 			a, b = asSize(a), asSize(b)
 		}
-		p = a.Mul(b.Poly)
+		p, scales = a.Mul(b.Poly), slices.Concat(a.scaledBy(b.Poly), b.scaledBy(a.Poly))
 	}
 	return Expr{
-		Poly: p, Premises: a.with(b.Premises),
+		Poly: p, Premises: a.with(b.Premises), Scales: distinct(scales),
 		signed:   a.signed && b.signed && flags.Has("nsw"),
 		unsigned: a.unsigned && b.unsigned && flags.Has("nuw"),
 	}
+}
+
+func (x Expr) scaledBy(factor Poly) []Poly {
+	if x.Invariant() || !factor.Invariant() || factor.IsZero() {
+		return nil
+	}
+	scales := []Poly{factor.Positive()}
+	for _, s := range x.Scales {
+		scales = append(scales, s.Mul(scales[0]))
+	}
+	return scales
+}
+
+// maxScales bounds the scales of one value; more would only be those of a hash.
+const maxScales = 12
+
+func distinct(polys []Poly) []Poly {
+	var kept []Poly
+	for _, p := range polys {
+		if !p.Overflow && len(kept) < maxScales && !slices.ContainsFunc(kept, p.Equal) {
+			kept = append(kept, p)
+		}
+	}
+	return kept
 }
 
 // asSize takes max(n, 0) for n. As a factor it is the extent of an array, which is rarely empty.

@@ -53,7 +53,7 @@ func (w *pathWalker) block(b *ir.Block) Test {
 	if w.fuel--; w.fuel < 0 || !w.e.blocks[b] || f.Loops.Headed(b) != nil {
 		return unknown()
 	}
-	if above := f.Idom(b); f.PostDominates(b, above) && f.Loops.Of(above) == f.Loops.Of(b) {
+	if above := f.Idom(b); f.Follows(b, above) {
 		return w.block(above)
 	}
 	reached := Test{Cond: truth(false)}

@@ -14,7 +14,9 @@ func (e *Evolution) describePointer(in *ir.Instr) (Expr, bool) {
 	case ir.GetElementPtr:
 		base := e.Of(in.Args[0])
 		offset, ok := e.offset(in)
-		return Expr{Poly: base.Add(offset.Poly), Premises: base.with(offset.Premises), Base: base.Base}, ok
+		x := arithmetic(ir.Add, base, offset, nil)
+		x.Base = base.Base
+		return x, ok
 	case ir.Select:
 		return e.describeSelect(in, in)
 	}

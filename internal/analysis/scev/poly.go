@@ -190,6 +190,14 @@ func (p Poly) Substitute(a *Atom, with Poly) Poly {
 	return rest.Add(coefficient.Substitute(a, with).Mul(with))
 }
 
+// Positive returns p or -p, whichever starts with a positive coefficient.
+func (p Poly) Positive() Poly {
+	if !p.IsZero() && p.Terms[0].Coef < 0 {
+		return p.Scale(-1)
+	}
+	return p
+}
+
 // IsZero reports whether p has no terms.
 func (p Poly) IsZero() bool { return len(p.Terms) == 0 }
 

@@ -1,0 +1,131 @@
+package scopinfo
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/polly-go/polly-go/internal/analysis/cfg"
+	"github.com/polly-go/polly-go/internal/analysis/flow"
+	"github.com/polly-go/polly-go/internal/analysis/scev"
+	"github.com/polly-go/polly-go/internal/isl"
+	"github.com/polly-go/polly-go/internal/remark"
+	"github.com/polly-go/polly-go/internal/scop"
+	"github.com/polly-go/polly-go/internal/scop/detect"
+	"github.com/polly-go/polly-go/ir"
+)
+
+// A builder makes the model of one region.
+type builder struct {
+	*detect.Shape
+	a      *isl.Arena
+	module *ir.Module
+	scop   *scop.Scop
+
+	affine  *affine
+	domains *domains
+	guard   *guard
+	loops   map[*cfg.Loop]*scop.SourceLoop
+}
+
+// maxReferences bounds the accesses of a region, since several steps compare each with each.
+const maxReferences = 512
+
+// build returns the model of a region. The error is a [detect.Refusal].
+func (m *modeller) build(a *isl.Arena, region flow.Region) (*scop.Scop, error) {
+	shape, refusal := m.finder.Analyse(region)
+	switch {
+	case refusal != nil:
+		return nil, refusal
+	case len(shape.Loops) == 0:
+		return nil, detect.Refuse(detect.LoopBound, nil, "the number of iterations depends on data")
+	case len(shape.References) > maxReferences:
+		return nil, detect.Refuse(detect.TooComplex, nil, "the nest has more than %d memory accesses", maxReferences)
+	}
+	b := &builder{Shape: shape, a: a, module: m.unit.Module, loops: map[*cfg.Loop]*scop.SourceLoop{}}
+	b.scop = &scop.Scop{Detection: shape.Context(), Location: b.sourceLoop(shape.Loops[0]).Location}
+	b.affine = newAffine(b)
+	b.findDomains()
+	b.guard = newGuard(b)
+	b.assumeControl()
+
+	code := newCode(b, m.users)
+	memory := newMemory(b, code, m.unit.Settings.Parallel)
+	steps := []func() error{
+		memory.layOut,
+		func() error { return b.hoistInvariants(memory) },
+		memory.separate,
+		b.guard.close,
+		memory.checkOverlaps,
+		func() error { return b.addStatements(code, memory) },
+	}
+	for _, step := range steps {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	return b.scop, nil
+}
+
+func (b *builder) sourceLoop(l *cfg.Loop) *scop.SourceLoop {
+	if l != nil && b.loops[l] == nil {
+		b.loops[l] = detect.SourceLoop(b.module, l)
+	}
+	return b.loops[l]
+}
+
+// outer returns the loop around the region, or nil.
+func (b *builder) outer() *cfg.Loop { return b.Func.Loops.Of(b.Region.Entry) }
+
+// loopOf returns the closest loop around a block that is not boxed.
+func (b *builder) loopOf(block *ir.Block) *cfg.Loop { return b.Func.Loops.Of(b.Host(block)) }
+
+// nest lists the loops of the region from the outermost down to l.
+func (b *builder) nest(l *cfg.Loop) []*cfg.Loop {
+	var nest []*cfg.Loop
+	for ; l != b.outer(); l = l.Parent {
+		nest = append(nest, l)
+	}
+	slices.Reverse(nest)
+	return nest
+}
+
+func (b *builder) sizeOf(t *ir.Type) int64 { return b.module.Layout.SizeOf(t) }
+
+func (b *builder) addArray(array *scop.Array, prefix string) *scop.Array {
+	array.Name = prefix + strconv.Itoa(len(b.scop.Arrays))
+	b.scop.Arrays = append(b.scop.Arrays, array)
+	return array
+}
+
+// text writes p for people.
+func (b *builder) text(p scev.Poly) string {
+	return p.Format(func(a *scev.Atom) string {
+		switch a.Kind {
+		case scev.Counter:
+			if a.Loop == nil {
+				return "e"
+			}
+			return "i" + strconv.Itoa(len(b.nest(a.Loop))-1)
+		case scev.Param:
+			return b.Names.Of(a.Class.Value)
+		case scev.Data:
+			return b.Names.Of(a.Value)
+		case scev.Floor, scev.Quot:
+			return "(" + b.text(a.Args[0]) + ")/" + strconv.FormatInt(a.Divisor, 10)
+		}
+		name := map[scev.AtomKind]string{scev.Min: "min", scev.Max: "max", scev.Choice: "either"}[a.Kind]
+		return name + "(" + b.text(a.Args[0]) + ", " + b.text(a.Args[1]) + ")"
+	})
+}
+
+// A cause is why something is assumed.
+type cause struct {
+	kind scop.CheckKind
+	// text says what is assumed, in the user's terms.
+	text string
+	at   *ir.Instr
+}
+
+func (c cause) refuse(reason remark.Reason, consequence string) *detect.Refusal {
+	return detect.Refuse(reason, c.at, "the model needs that %s, %s", c.text, consequence)
+}

@@ -1,0 +1,123 @@
+// Package scopinfo is the pass that builds the polyhedral model of each detected region.
+//
+// It works out the domains of the blocks, lays out the arrays, cuts the code into statements, and
+// gathers all that it took for granted into the guard. If a region cannot be modelled after all,
+// it falls back on the smaller ones inside.
+package scopinfo
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/polly-go/polly-go/internal/analysis/cfg"
+	"github.com/polly-go/polly-go/internal/analysis/flow"
+	"github.com/polly-go/polly-go/internal/analysis/source"
+	"github.com/polly-go/polly-go/internal/isl"
+	"github.com/polly-go/polly-go/internal/remark"
+	"github.com/polly-go/polly-go/internal/scop"
+	"github.com/polly-go/polly-go/internal/scop/detect"
+	"github.com/polly-go/polly-go/pipeline"
+)
+
+// New returns the pass "scopinfo".
+func New() *pipeline.Pass {
+	return &pipeline.Pass{
+		Name: "scopinfo", Doc: "build the polyhedral model of each region", Requires: []string{"detect"}, Run: run,
+	}
+}
+
+// A modeller builds the models of one function.
+type modeller struct {
+	unit   *pipeline.Unit
+	finder *detect.Finder
+	users  users
+}
+
+func run(ctx context.Context, u *pipeline.Unit, _ pipeline.Options) error {
+	detections := u.Detections
+	u.Detections, u.Scops = nil, nil
+	if len(detections) == 0 {
+		return nil
+	}
+	m := &modeller{unit: u, finder: detect.NewFinder(u.Module, u.Func), users: usersIn(u.Func)}
+	for _, d := range detections {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		m.model(flow.Region(d.Region), d.Rejections)
+	}
+	dropLifetimes(u.Func, u.Scops)
+	return nil
+}
+
+// model adds the model of a region, or else those of its parts.
+func (m *modeller) model(region flow.Region, rejections []remark.Remark) {
+	u, nests := m.unit, m.nests(region)
+	var built *scop.Scop
+	var refusal *detect.Refusal
+	u.Isolate(source.LoopLocation(u.Module, nests[0]), func(a *isl.Arena) error {
+		var err error
+		if built, err = m.build(a, region); errors.As(err, &refusal) {
+			return nil
+		}
+		return err
+	})
+	if built != nil {
+		built.Detection.Rejections = rejections
+		u.Scops, u.Detections = append(u.Scops, built), append(u.Detections, built.Detection)
+		for _, b := range region.Blocks {
+			m.finder.Claimed[b] = true
+		}
+		return
+	}
+	// Isolate has said why if it was the budget.
+	if refusal == nil {
+		if n := len(u.Remarks); n == 0 || u.Remarks[n-1].Reason != remark.OverQuota {
+			return
+		}
+		refusal = detect.Refuse(remark.OverQuota, nil, "%s", u.Remarks[len(u.Remarks)-1].Message)
+		u.Remarks = u.Remarks[:len(u.Remarks)-1]
+	}
+	m.fallBack(region, nests, refusal, rejections)
+}
+
+// fallBack models the nests of a region one by one, or if that is no smaller, the loops inside them.
+func (m *modeller) fallBack(region flow.Region, nests []*cfg.Loop, refusal *detect.Refusal, rejections []remark.Remark) {
+	u := m.unit
+	if len(nests) > 1 {
+		parts := m.finder.Minimal(nests)
+		if !slices.ContainsFunc(parts.Shapes, func(s *detect.Shape) bool { return len(s.Region.Blocks) >= len(region.Blocks) }) {
+			m.modelAll(parts, append(slices.Clip(rejections), refusal.Remark(u.Module, nests[0], false)))
+			return
+		}
+	}
+	for _, l := range nests {
+		models, remarks := len(u.Scops), len(u.Remarks)
+		m.modelAll(m.finder.Maximal(l.Children), append(slices.Clip(rejections), refusal.Remark(u.Module, l, false)))
+		whole := len(u.Scops) == models
+		if whole {
+			u.Remarks = u.Remarks[:remarks]
+		}
+		u.Remarks = slices.Insert(u.Remarks, remarks, refusal.Remark(u.Module, l, whole))
+	}
+}
+
+func (m *modeller) modelAll(found detect.Findings, rejections []remark.Remark) {
+	m.unit.Remarks = append(m.unit.Remarks, found.Remarks...)
+	for _, shape := range found.Shapes {
+		m.model(shape.Region, slices.Concat(rejections, shape.Rejections))
+	}
+}
+
+// nests returns the outermost loops of a region.
+func (m *modeller) nests(region flow.Region) []*cfg.Loop {
+	var nests []*cfg.Loop
+	loops := m.finder.Func.Loops
+	for _, b := range region.Blocks {
+		if l := loops.Headed(b); l != nil && l.Parent == loops.Of(region.Entry) {
+			nests = append(nests, l)
+		}
+	}
+	return nests
+}
