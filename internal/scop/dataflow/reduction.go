@@ -29,15 +29,46 @@ type Reduction struct {
 
 // Reductions returns the reductions of s, in the order of its statements.
 func Reductions(a *isl.Arena, s *scop.Scop) []Reduction {
-	var reductions []Reduction
+	return slices.DeleteFunc(Updates(a, s), func(r Reduction) bool { return !r.ownsCells(a) })
+}
+
+// An UpdateList holds load and store pairs that apply one operator to one cell. Unlike those of a
+// reduction, their cells may be updated just once, and be used by other accesses, whose
+// dependences keep them in order.
+type UpdateList []Reduction
+
+// Updates returns the updates of s, in the order of its statements.
+func Updates(a *isl.Arena, s *scop.Scop) UpdateList {
+	var updates UpdateList
 	for _, st := range s.Stmts {
 		for _, load := range st.Accesses {
-			if r, ok := follow(st, load); ok && r.ownsCells(a) {
-				reductions = append(reductions, r)
+			if r, ok := follow(st, load); ok && r.Store.Relation(a, st).IsEqual(load.Relation(a, st)) {
+				updates = append(updates, r)
 			}
 		}
 	}
-	return reductions
+	return updates
+}
+
+// Commute reports whether a dependence between two accesses may be reversed, since both belong to
+// reorderable updates with one operator. Whoever reverses it must call [UpdateList.DropWrapFlags].
+func (l UpdateList) Commute(from, to *scop.Access) bool {
+	first, second := l.find(from), l.find(to)
+	return first != nil && second != nil && first.Reorderable && second.Reorderable &&
+		first.Operator == second.Operator && from.ValueType().Equal(to.ValueType())
+}
+
+// DropWrapFlags readies the updates of two accesses that commute for running in any order.
+func (l UpdateList) DropWrapFlags(from, to *scop.Access) {
+	l.find(from).DropWrapFlags()
+	l.find(to).DropWrapFlags()
+}
+
+func (l UpdateList) find(access *scop.Access) *Reduction {
+	if i := slices.IndexFunc(l, func(r Reduction) bool { return r.Owns(access, access) }); i >= 0 {
+		return &l[i]
+	}
+	return nil
 }
 
 // Owns reports whether a dependence from one access to another is the reduction's own.
@@ -78,11 +109,11 @@ func follow(st *scop.Stmt, load *scop.Access) (Reduction, bool) {
 	}
 }
 
-// ownsCells reports whether the load and the store name one cell, which several instances update
-// and the statement's other accesses leave alone.
+// ownsCells reports whether several instances update one cell, which the statement's other accesses
+// leave alone.
 func (r Reduction) ownsCells(a *isl.Arena) bool {
 	cells := r.Store.Relation(a, r.Stmt)
-	if !cells.IsEqual(r.Load.Relation(a, r.Stmt)) || cells.IsInjective() {
+	if cells.IsInjective() {
 		return false
 	}
 	return !slices.ContainsFunc(r.Stmt.Accesses, func(other *scop.Access) bool {

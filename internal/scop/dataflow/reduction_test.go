@@ -67,3 +67,28 @@ func TestReductions(t *testing.T) {
 		}
 	}
 }
+
+func TestUpdatesCommuteAcrossStatements(t *testing.T) {
+	const maximum = "%new = call T @llvm.smax.i32(T %old, T %x)"
+	for _, c := range []struct {
+		typ, first, second string
+		want               bool
+	}{
+		{"i32", maximum, "%c = icmp slt T %old, %x; %new = select i1 %c, T %x, T %old", true},
+		{"i32", maximum, "%new = add T %old, %x", false},
+		{"i32", maximum, "%new = sub T %x, %old", false},
+		{"float", "%new = fadd reassoc T %old, %x", "%new = fadd T %old, %x", false},
+	} {
+		s := updating(t, c.typ, "A[0]", c.first)
+		s.Stmts = append(s.Stmts, updating(t, c.typ, "A[0]", c.second).Stmts...)
+		err := isl.With(0, func(a *isl.Arena) error {
+			if got := dataflow.Updates(a, s).Commute(s.Stmts[0].Accesses[1], s.Stmts[1].Accesses[0]); got != c.want {
+				t.Errorf("%s and %s: got %v", c.first, c.second, got)
+			}
+			return nil
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+}
