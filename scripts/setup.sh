@@ -93,6 +93,7 @@ full)
 	need_offered "flang-$llvm" "lld-$llvm" "libclang-rt-$llvm-dev" "llvm-$llvm-tools"
 	need g++ cmake ninja-build meson ccache distcc dpkg-dev csmith libcsmith-dev qemu-user chromium \
 		libopenblas-dev python3-grpcio python3-protobuf python3-yaml python3-pygments
+	need_offered gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 	command -v cargo >/dev/null || need cargo
 	;;
 *)
