@@ -149,7 +149,7 @@ func (p *planner) prepareFor(pass *Pass) error {
 
 // generatePending adds a codegen if there are models.
 func (p *planner) generatePending() error {
-	if !slices.Contains(p.valid, modelPass) || !slices.ContainsFunc(p.table, func(pass *Pass) bool { return pass.Name == codegenPass }) {
+	if !slices.Contains(p.valid, modelPass) {
 		return nil
 	}
 	return p.add(mention{name: codegenPass}, "")

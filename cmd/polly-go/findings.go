@@ -99,7 +99,7 @@ func (f *findings) write() error {
 		files = append(files, file{path, f.chapter.Write})
 	}
 	if f.firstFailed != nil {
-		files = append(files, file{f.opts.reproducer, f.writeReproducer})
+		files = append(files, file{f.opts.reproducer, func(w io.Writer) error { return writeReproducer(w, f.firstFailed, f.opts) }})
 	}
 	for _, file := range files {
 		if file.path == "" {
@@ -125,33 +125,4 @@ func (f *findings) concludeFailures() error {
 	}
 	fmt.Fprintf(f.std.err, "polly-go: note: where a pass failed, the code stays as it was; %s\n", advice)
 	return nil
-}
-
-// writeReproducer writes the first function that failed, with a comment that says how to run it.
-func (f *findings) writeReproducer(w io.Writer) error {
-	failure := f.firstFailed.Failures[0]
-	_, err := fmt.Fprintf(w, "%s\n; polly-go %s: pass %s failed: %q\n; RUN: polly-go %s FILE\n",
-		f.firstFailed.Source, versionText(), failure.Pass, failure.Message, strings.Join(f.opts.pipelineFlags(), " "))
-	return err
-}
-
-// pipelineFlags spells out, for a shell, the flags that decide what the passes do.
-func (o *options) pipelineFlags() []string {
-	flags := []string{"-strict"}
-	add := func(present bool, flag string) {
-		if present {
-			flags = append(flags, flag)
-		}
-	}
-	if o.passes != nil {
-		flags = append(flags, "'-passes="+strings.Join(strings.Fields(*o.passes), " ")+"'")
-	}
-	s := o.settings
-	add(s.Parallel, "-parallel")
-	add(s.ParallelForce, "-parallel-force")
-	add(s.Instrument, "-instrument")
-	add(o.verifyEach, "-verify-each")
-	add(s.CacheBytes != [3]int64{}, fmt.Sprintf("-cache=%d,%d,%d", s.CacheBytes[0], s.CacheBytes[1], s.CacheBytes[2]))
-	add(s.Budget != pipeline.DefaultBudget, fmt.Sprintf("-budget=%d", s.Budget))
-	return flags
 }

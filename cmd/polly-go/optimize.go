@@ -62,10 +62,7 @@ func (o *options) config(table *host.Table) (pipeline.Config, error) {
 	}
 	var err error
 	if o.passes == nil {
-		present := slices.DeleteFunc(slices.Clone(table.Default), func(name string) bool {
-			return !slices.ContainsFunc(table.Passes, func(p *pipeline.Pass) bool { return p.Name == name })
-		})
-		config.Plan, err = pipeline.NewTunedPlan(table.Passes, strings.Join(present, ","))
+		config.Plan, err = pipeline.NewTunedPlan(table.Passes, strings.Join(table.Default, ","))
 	} else {
 		config.Plan, err = pipeline.NewPlan(table.Passes, *o.passes)
 	}

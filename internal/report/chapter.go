@@ -19,6 +19,9 @@ type Chapter struct {
 	sources sources
 }
 
+// refusedLines is how far the source of a nest is taken to reach if no model says so.
+const refusedLines = 3
+
 // A verdict sums up what became of a loop nest.
 type verdict string
 
@@ -67,7 +70,7 @@ func (c *Chapter) Add(result *pipeline.Result) {
 		if i := slices.IndexFunc(cards, func(k *card) bool { return k.Location == at }); i >= 0 {
 			return cards[i]
 		}
-		cards = append(cards, &card{Function: result.Function, Location: at, Verdict: refused, Source: c.excerpt(at, at.Line)})
+		cards = append(cards, &card{Function: result.Function, Location: at, Verdict: refused, Source: c.excerpt(at, at.Line+refusedLines)})
 		return cards[len(cards)-1]
 	}
 	for _, r := range result.Remarks {
@@ -104,7 +107,7 @@ func nearest(cards []*card, at remark.Location) *card {
 
 // excerpt returns the source from a location to the line last, with a little around it.
 func (c *Chapter) excerpt(at remark.Location, last int) []sourceLine {
-	const before, after, most, longest = 1, 2, 40, 400
+	const before, after, most, longest = 1, 1, 40, 400
 	lines := c.sources.lines(at)
 	var shown []sourceLine
 	for n := max(at.Line-before, 1); at.Line > 0 && n <= min(last+after, at.Line+most, len(lines)); n++ {

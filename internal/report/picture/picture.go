@@ -130,9 +130,9 @@ type grid struct {
 }
 
 type axis struct {
-	dim         int
-	first, step int64
-	cells       int
+	dim               int
+	first, last, step int64
+	cells             int
 }
 
 // newGrid covers at most span iterations along each axis of points with at most the given number of cells.
@@ -148,7 +148,7 @@ func newGrid(points isl.Set, dims []int, span, cells int64) (grid, bool) {
 			extent = last - first + 1
 		}
 		step := (extent + cells - 1) / cells
-		g.axes = append(g.axes, axis{d, first, step, int((extent + step - 1) / step)})
+		g.axes = append(g.axes, axis{d, first, first + extent - 1, step, int((extent + step - 1) / step)})
 	}
 	return g, true
 }
@@ -168,7 +168,7 @@ func (x axis) label(st *scop.Stmt) string {
 	if line := st.Loops[x.dim].Location.Line; line > 0 {
 		name += fmt.Sprintf(" (line %d)", line)
 	}
-	return fmt.Sprintf("%s, %d to %d", name, x.first, x.first+x.step*int64(x.cells)-1)
+	return fmt.Sprintf("%s, %d to %d", name, x.first, x.last)
 }
 
 // coordinates returns the iteration of each axis at a cell.

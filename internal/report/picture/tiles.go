@@ -12,7 +12,7 @@ const (
 	// tilesPerSide is how many of the largest tile fit along an axis.
 	tilesPerSide = 3
 	// samplesPerSide is the resolution of the drawing.
-	samplesPerSide = 72
+	samplesPerSide = 96
 	// maxNumberedTiles is the most tiles that have room for their numbers.
 	maxNumberedTiles = 40
 )
@@ -67,7 +67,9 @@ func (t tiling) draw(a *isl.Arena, s *scop.Scop, st *scop.Stmt, dims []int) (Pic
 	}
 	var span int64
 	for _, loop := range t {
-		span = max(span, min(loop.shape.divisor(), 1<<20)*tilesPerSide)
+		if slices.ContainsFunc(dims, tiling{loop}.cuts) {
+			span = max(span, min(loop.shape.divisor(), 1<<20)*tilesPerSide)
+		}
 	}
 	points, values := fixParams(s, a.Set(s.Stmt(st.Name).Domain), s.Context(a), int(span))
 	points, point := sliceThroughMiddle(points, dims)

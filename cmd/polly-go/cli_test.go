@@ -1,0 +1,74 @@
+package main
+
+import (
+	"flag"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/polly-go/polly-go/internal/testkit"
+	"github.com/polly-go/polly-go/pipeline"
+	"github.com/polly-go/polly-go/plugins/host"
+)
+
+// runWithFaultyPass runs a command line with one more pass, which panics in the function fill.
+func runWithFaultyPass(t *testing.T, args ...string) (stderr string, err error) {
+	t.Helper()
+	opts, err := parseFlags(args)
+	if err != nil {
+		t.Fatal(err)
+	}
+	faulty := &pipeline.Pass{Name: "faulty", Requires: []string{"scopinfo"}, RunScop: func(job *pipeline.Job) error {
+		if job.Unit.Func.Name == "fill" {
+			panic("bang")
+		}
+		return nil
+	}}
+	var log strings.Builder
+	err = optimize(t.Context(), opts, &host.Table{Passes: append(builtinPasses(), faulty)}, streams{out: &log, err: &log})
+	return log.String(), err
+}
+
+func TestAFailedPassWarnsAndCanBeReproduced(t *testing.T) {
+	k := testkit.New(t)
+	out, stats, reproducer := filepath.Join(k.Dir, "out.ll"), filepath.Join(k.Dir, "stats.json"), filepath.Join(k.Dir, "bug.ll")
+	args := []string{"-passes=faulty,codegen", "-cache=16K", "testdata/inputs/fill.ll", "-o", out}
+
+	if _, err := runWithFaultyPass(t, append(args, "-strict")...); err == nil {
+		t.Error("-strict let a failure pass")
+	}
+	if _, err := os.Stat(out); err == nil {
+		t.Error("-strict wrote an output")
+	}
+
+	log, err := runWithFaultyPass(t, append(args, "-stats="+stats, "-reproducer="+reproducer)...)
+	warning, _, _ := strings.Cut(log, "\n")
+	if err != nil || !strings.Contains(warning, "warning: pass faulty failed in fill: panic: bang") {
+		t.Fatalf("got the error %v and the messages\n%s", err, log)
+	}
+	k.Verify(out)
+	if got := k.Read(stats); strings.Count(got, `"generated": true`) != 1 || !strings.Contains(got, `"error": "panic: bang`) {
+		t.Errorf("got the statistics\n%s", got)
+	}
+
+	text := k.Read(reproducer)
+	_, command, _ := strings.Cut(text, "; RUN: polly-go ")
+	if want := "-strict -passes=faulty,codegen -cache=16384,0,0 %s\n"; command != want || strings.Count(text, "define ") != 1 {
+		t.Fatalf("want one function and the flags %s, got\n%s", want, text)
+	}
+	log, err = runWithFaultyPass(t, strings.Fields(strings.Replace(command, "%s", reproducer, 1))...)
+	if err == nil || !strings.Contains(log, "error: pass faulty failed in fill: panic: bang") {
+		t.Errorf("the reproducer gave the error %v and the messages\n%s", err, log)
+	}
+}
+
+func TestTheManualNamesEveryFlag(t *testing.T) {
+	manual := strings.FieldsFunc(testkit.New(t).Read("../../docs/cli.md"), func(c rune) bool { return c == '`' || c == '=' })
+	new(options).flagSet().VisitAll(func(f *flag.Flag) {
+		if !slices.Contains(manual, "-"+f.Name) {
+			t.Errorf("docs/cli.md lacks -%s", f.Name)
+		}
+	})
+}

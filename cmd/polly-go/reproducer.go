@@ -1,0 +1,51 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/polly-go/polly-go/pipeline"
+)
+
+// writeReproducer writes a function in which a pass failed, with comments that say how to run it.
+func writeReproducer(w io.Writer, failed *pipeline.Result, opts *options) error {
+	failure := failed.Failures[0]
+	_, err := fmt.Fprintf(w, "%s\n; polly-go %s: pass %s failed: %q\n; RUN: polly-go %s %%s\n",
+		failed.Source, versionText(), failure.Pass, failure.Message, strings.Join(opts.pipelineFlags(), " "))
+	return err
+}
+
+// pipelineFlags spells out, for a shell, the flags that decide what the passes do.
+func (o *options) pipelineFlags() []string {
+	flags := []string{"-strict"}
+	add := func(present bool, flag string) {
+		if present {
+			flags = append(flags, shellWord(flag))
+		}
+	}
+	if o.passes != nil {
+		add(true, "-passes="+*o.passes)
+	}
+	s := o.settings
+	add(s.Parallel, "-parallel")
+	add(s.ParallelForce, "-parallel-force")
+	add(s.Instrument, "-instrument")
+	add(s.CacheBytes != [3]int64{}, fmt.Sprintf("-cache=%d,%d,%d", s.CacheBytes[0], s.CacheBytes[1], s.CacheBytes[2]))
+	add(s.Budget != pipeline.DefaultBudget, fmt.Sprintf("-budget=%d", s.Budget))
+	add(o.verifyEach, "-verify-each")
+	add(o.plugins.outOfProcess, "-out-of-process")
+	add(o.plugins.importDir != "", "-import-scops="+o.plugins.importDir)
+	for _, path := range o.plugins.load {
+		add(true, "-load-plugin="+path)
+	}
+	return flags
+}
+
+// shellWord quotes a word if a shell would take it apart, and keeps it on one line.
+func shellWord(word string) string {
+	if strings.Trim(word, "abcdefghijklmnopqrstuvwxyz0123456789-=,./") == "" {
+		return word
+	}
+	return "'" + strings.NewReplacer("'", `'\''`, "\n", " ", "\r", " ").Replace(word) + "'"
+}
