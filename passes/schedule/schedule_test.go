@@ -1,0 +1,76 @@
+package schedule_test
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/polly-go/polly-go/internal/testkit"
+)
+
+const shapes = "testdata/shapes.c"
+
+// plans gives for each kernel the counts that show the transformation which suits it.
+func plans() map[string]string {
+	return map[string]string{
+		"product":     "schedule.tiled schedule.vectorized schedule.jammed storage.packed storage.held",
+		"accumulator": "schedule.vectorized storage.packed storage.held",
+		"shortest":    "schedule.vectorized storage.held",
+		"triangle":    "schedule.vectorized storage.packed",
+		"factorize":   "schedule.split schedule.vectorized storage.held",
+		"columns":     "",
+		"rows":        "schedule.jammed",
+		"sweep":       "schedule.jammed",
+		"paths":       "schedule.split",
+		"steps":       "schedule.tiled",
+	}
+}
+
+func TestEachShapeGetsItsPlan(t *testing.T) {
+	k := testkit.New(t)
+	stats := k.Optimize(k.IR(shapes, testkit.Light, "--target=x86_64-linux-gnu", "-march=haswell"), "-skip=main").Stats
+	var generated []string
+	for _, s := range stats.Scops {
+		if !s.Generated {
+			continue
+		}
+		generated = append(generated, s.Function)
+		for count := range strings.FieldsSeq(plans()[s.Function]) {
+			if s.Counts[count] == 0 {
+				t.Errorf("%s: no %s in %v", s.Function, count, s.Counts)
+			}
+		}
+	}
+	if want := slices.Sorted(maps.Keys(plans())); !slices.Equal(slices.Sorted(slices.Values(generated)), want) {
+		t.Errorf("generated %v, want %v", generated, want)
+	}
+}
+
+func TestPlansKeepTheBits(t *testing.T) {
+	for name, test := range map[string]struct {
+		form  testkit.Form
+		march string
+		flags []string
+	}{
+		"native":       {testkit.Light, "-march=native", nil},
+		"small caches": {testkit.O2, "-O2", []string{"-cache=2048,16384,65536"}},
+		"threads":      {testkit.Light, "-march=native", []string{"-parallel", "-cache=4096,65536,262144"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			k := testkit.New(t)
+			k.LinkFlags = append(k.LinkFlags, k.OpenMP())
+			flags := append(test.flags, "-skip=main", "-passes=scops,simplify,optree,delicm,simplify,schedule<force>")
+			k.Compare(k.IR(shapes, test.form, test.march), flags...).RequireOptimized(slices.Collect(maps.Keys(plans()))...)
+		})
+	}
+}
+
+func TestSmallSizesRunTheOriginal(t *testing.T) {
+	k := testkit.New(t)
+	runs := k.Compare(k.IR(shapes, testkit.Light), "-only=product").Runs["product"]
+	if runs.Optimized == 0 || runs.Original < 2 {
+		t.Errorf("runs are %+v; want the new code for large sizes, and the original for 1x1 and 2x3", runs)
+	}
+}
