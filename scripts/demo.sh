@@ -12,7 +12,7 @@ mkdir -p "$out"
 # shellcheck disable=SC2086 # a list of words
 {
 	"$polly_go" cc $flags -fpolly-go-disable "$source" -o "$out/plain"
-	"$polly_go" cc $flags -fpolly-go-strict -fpolly-go-remarks "$source" -o "$out/optimized"
+	"$polly_go" cc $flags -fpolly-go-strict "$source" -o "$out/optimized"
 }
 
 printf 'clang %s:  ' "$flags"
