@@ -81,6 +81,9 @@ func (p Poly) Range() Range {
 
 // signedRangeOf returns what the type, the annotations and the operation of v say about its signed value.
 func (e *Evolution) signedRangeOf(v ir.Value, depth int) Range {
+	if v.Type().Kind != ir.Int || v.Type().Bits > 64 {
+		return SignedRange(64)
+	}
 	full := SignedRange(e.bits(v))
 	if n, ok := ir.IntValue(v); ok && n != math.MinInt64 {
 		return Range{n, n}
@@ -93,7 +96,7 @@ func (e *Evolution) signedRangeOf(v ir.Value, depth int) Range {
 	case *ir.Instr:
 		if node := e.Func.Module.Node(v.Metadata("range")); node != nil {
 			r, known = parseRange(node.Operands)
-		} else if depth > 0 && v.Typ.Kind == ir.Int {
+		} else if depth > 0 {
 			r, known = e.operationRange(v, depth-1)
 		}
 	}
@@ -117,7 +120,7 @@ func parseRange(ends []string) (Range, bool) {
 }
 
 func (e *Evolution) operationRange(in *ir.Instr, depth int) (Range, bool) {
-	if in.Opaque != nil || len(in.Args) == 0 || in.Op == ir.Phi || in.Op == ir.Load {
+	if in.Opaque != nil || len(in.Args) == 0 || in.Op == ir.Phi || in.Args[0].Type().Kind != ir.Int {
 		return Range{}, false
 	}
 	a, b := e.signedRangeOf(in.Args[0], depth), e.signedRangeOf(in.Args[len(in.Args)-1], depth)
