@@ -86,7 +86,7 @@ bench)
 	need_llvm
 	need libopenblas-dev
 	;;
-lint) need mypy flake8 shellcheck protobuf-compiler python3-grpcio python3-protobuf python3-typeshed ;;
+lint) need mypy flake8 shellcheck protobuf-compiler python3-grpcio python3-protobuf ;;
 full)
 	llvm=
 	need_llvm
