@@ -54,7 +54,7 @@ const plainFunction = "define void @f() {\nentry:\n  ret void\n}\n"
 
 func TestBrokenPlugins(t *testing.T) {
 	k := testkit.New(t)
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -83,6 +83,11 @@ func TestBrokenPlugins(t *testing.T) {
 				t.Errorf("the output is now %q", got)
 			}
 		})
+	}
+	_ = listener.SetDeadline(time.Now().Add(10 * time.Millisecond))
+	if conn, err := listener.Accept(); err == nil {
+		conn.Close()
+		t.Error("polly-go dialled the TCP address")
 	}
 }
 

@@ -167,20 +167,19 @@ func (p *process) broken(cause error) error {
 	return h.fault
 }
 
-// reap waits for a plugin that was killed, and reports whether it has gone. go-plugin also waits
-// for the end of its output, which a child that left the group could put off for ever.
+// reap waits for a plugin that was killed, and reports whether it has gone. That includes the end
+// of its output, which a child that left the group could put off for ever.
 func (p *process) reap() bool {
-	gone := make(chan struct{})
-	go func() {
-		p.client.Kill()
-		close(gone)
-	}()
-	select {
-	case <-gone:
-		return true
-	case <-time.After(time.Second):
-		return false
+	for deadline := time.Now().Add(time.Second); !p.client.Exited(); time.Sleep(200 * time.Microsecond) {
+		if time.Now().After(deadline) {
+			return false
+		}
 	}
+	// Kill closes the connection; without one it would first dial whatever the plugin has named.
+	if p.service != nil {
+		p.client.Kill()
+	}
+	return true
 }
 
 // A fault is the error of a broken plugin.
