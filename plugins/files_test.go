@@ -79,7 +79,7 @@ func TestImportFromPolly(t *testing.T) {
 	dir := t.TempDir()
 	// Up to LLVM 21 the export is a pass of its own.
 	for _, passes := range []string{"-passes=polly-custom<export-jscop>", "-passes=function(scop(polly-export-jscop))"} {
-		_ = exec.Command(k.LLVM.Tool("opt"), passes, "-polly-process-unprofitable", "-polly-import-jscop-dir="+dir, "-disable-output", in).Run()
+		_ = exec.Command(k.LLVM.Opt, passes, "-polly-process-unprofitable", "-polly-import-jscop-dir="+dir, "-disable-output", in).Run()
 	}
 	if files, _ := os.ReadDir(dir); len(files) == 0 {
 		t.Skip("needs an opt with Polly")
