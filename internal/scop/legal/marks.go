@@ -89,9 +89,11 @@ func jamReverses(loop *scop.Node, crossing dataflow.Crossing) isl.Map {
 	reversed := inStep.Space().EmptyMap()
 	for d := from.Depth(loop); d < shared; d++ {
 		reversed = reversed.Union(inStep.OrderGT(isl.In, d, isl.Out, d))
-		t := first.Space().Range().Var(isl.Out, d)
-		lastLane := t.AddConstantInt(from.Loops[d].Loop.Lanes() - 1).ToMap()
-		inStep = inStep.OrderLE(isl.In, d, isl.Out, d).Intersect(t.ToMap().LexLEMap(lastLane).Reverse())
+		if from.Loops[d].Loop.Lanes() > 1 {
+			inStep = inStep.OrderLE(isl.In, d, isl.Out, d)
+		} else {
+			inStep = inStep.Equate(isl.In, d, isl.Out, d)
+		}
 	}
 	if from.Index > to.Index {
 		reversed = reversed.Union(inStep)
