@@ -31,7 +31,7 @@ func sameWith(t *testing.T, flag string, args ...string) string {
 	t.Helper()
 	stats := filepath.Join(t.TempDir(), "stats.json")
 	run := func(args ...string) (ir, all string) {
-		o := pollyGo(t, append(args, "-remarks", "-print-ast", "-print-after=all", "-stats="+stats)...).expect(0)
+		o := pollyGo(t, append(args, "-remarks", "-print-ast", "-stats="+stats)...).expect(0)
 		counts, _ := os.ReadFile(stats)
 		log := regexp.MustCompile(`.* stands in for .*\n`).ReplaceAllString(o.stderr, "")
 		return o.stdout, o.stdout + log + string(counts)

@@ -42,7 +42,7 @@ func finish(t testing.TB, cmd *exec.Cmd) outcome {
 func (o outcome) expect(status int, patterns ...string) outcome {
 	o.t.Helper()
 	if o.status != status {
-		o.t.Fatalf("the exit status is %d, want %d\n%s", o.status, status, o.stderr)
+		o.t.Fatalf("the exit status is %d, want %d\n%s", o.status, status, o.stderr[max(0, len(o.stderr)-2000):])
 	}
 	matches(o.t, o.stderr, patterns...)
 	return o

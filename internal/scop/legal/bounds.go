@@ -28,7 +28,9 @@ func (c *checker) inBounds() error {
 			if changed && !access.Exact {
 				return fmt.Errorf("access %d of %s computes its own address, so it cannot be redirected", i, st.Name)
 			}
-			if !changed && sameArrays {
+			if changed {
+				access.Relocate(access.Alignment())
+			} else if sameArrays {
 				continue
 			}
 			if err := c.accessInBounds(st, access, changed); err != nil {
@@ -46,7 +48,7 @@ func (c *checker) accessInBounds(st *scop.Stmt, access *scop.Access, changed boo
 		if old := c.before.Array(array.Name); !changed && old != nil && samePlace(old, array) {
 			continue
 		}
-		if t := accessed(access); !t.Equal(array.Elem) && !c.accessedAs(array, t) {
+		if t := access.ValueType(); !t.Equal(array.Elem) && !c.accessedAs(array, t) {
 			return fmt.Errorf("its type is %s, but %s holds %s", t, array.Name, array.Elem)
 		}
 		if err := c.ifAny(ambiguous(cells).Union(served.Intersect(cells.Domain())), "it has more than one cell in %s"); err != nil {
@@ -60,14 +62,6 @@ func (c *checker) accessInBounds(st *scop.Stmt, access *scop.Access, changed boo
 	return nil
 }
 
-// accessed returns the type that an exact access loads or stores.
-func accessed(access *scop.Access) *ir.Type {
-	if access.Instr.Op == ir.Store {
-		return access.Instr.Args[0].Type()
-	}
-	return access.Instr.Typ
-}
-
 // accessedAs reports whether the program itself takes the elements of array for values of type t.
 func (c *checker) accessedAs(array *scop.Array, t *ir.Type) bool {
 	if array.Class != scop.Original {
@@ -75,7 +69,7 @@ func (c *checker) accessedAs(array *scop.Array, t *ir.Type) bool {
 	}
 	return slices.ContainsFunc(c.before.Stmts, func(st *scop.Stmt) bool {
 		return slices.ContainsFunc(st.Accesses, func(access *scop.Access) bool {
-			return access.Exact && accessed(access).Equal(t) && slices.Contains(c.arraysOf(access), array.Name)
+			return access.Exact && access.ValueType().Equal(t) && slices.Contains(c.arraysOf(access), array.Name)
 		})
 	})
 }

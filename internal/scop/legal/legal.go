@@ -35,15 +35,15 @@ type checker struct {
 	trust         Trust
 	// context is the set of parameter values for which after is generated.
 	context isl.Set
-	// reductions returns those of after.
-	reductions func() []dataflow.Reduction
+	// updates returns those of after.
+	updates func() dataflow.UpdateList
 	// reading says what is being parsed, for the message if isl refuses it.
 	reading string
 }
 
 // Check returns an error that says why after may not take the place of before, or nil. It is
-// [isl.ErrQuota] if the question was too hard. Where after reorders a reduction, Check drops the
-// wrap flags that this makes false.
+// [isl.ErrQuota] if the question was too hard. Check drops from after the promises that the step
+// made false: wrap flags in a reordered reduction, and metadata on a redirected access.
 func Check(before, after *scop.Scop, trust Trust, quota isl.Quota) error {
 	c := &checker{before: before, after: after, trust: trust}
 	if trust == Trusted {
@@ -67,7 +67,7 @@ func WellFormed(before, after *scop.Scop, quota isl.Quota) error {
 func (c *checker) run(quota isl.Quota, steps ...func() error) error {
 	err := isl.With(quota, func(a *isl.Arena) error {
 		c.a = a
-		c.reductions = sync.OnceValue(func() []dataflow.Reduction { return dataflow.Reductions(a, c.after) })
+		c.updates = sync.OnceValue(func() dataflow.UpdateList { return dataflow.Updates(a, c.after) })
 		for _, step := range steps {
 			if err := step(); err != nil {
 				return err

@@ -76,7 +76,10 @@ func (c *checker) mayCross(loop *scop.Node, crossing dataflow.Crossing) error {
 	if claimsParallel(loop.Loop) {
 		return c.ifAnyPair(crossing.Pairs, which+" is marked parallel, but "+dependence(from, to))
 	}
-	return c.ifAnyPair(jamReverses(loop, crossing), which+" cannot be jammed: "+dependence(from, to))
+	if err := c.ifAnyPair(jamReverses(loop, crossing), which+" cannot be jammed: "+dependence(from, to)); err != nil && !c.commutes(from, to) {
+		return err
+	}
+	return nil
 }
 
 // jamReverses returns the pairs of a crossing that may swap when iterations of loop run in step.

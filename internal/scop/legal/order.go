@@ -115,7 +115,7 @@ func (c *checker) keepsConflicts(conflicts []conflict, newFirst, newSecond *data
 	}
 	for _, k := range conflicts {
 		message := prefix + "%[2]s now runs before %[1]s, though in the original " + dependence(k.from, k.to)
-		if err := c.ifAnyPair(swapped.Intersect(k.cells()), message); err != nil && !c.mayReorder(k) {
+		if err := c.ifAnyPair(swapped.Intersect(k.cells()), message); err != nil && (c.trust == Trusted || !c.commutes(k.from, k.to)) {
 			return err
 		}
 	}
@@ -146,18 +146,13 @@ func iteration(run *dataflow.Run, depth int) isl.Map {
 	return run.Prefix(depth+1).ProjectOut(isl.Out, 0, depth)
 }
 
-// mayReorder reports whether the conflict lies within a reduction that may run in any order, and
-// if so readies the reduction for that.
-func (c *checker) mayReorder(k conflict) bool {
-	if c.trust == Trusted || k.from.Stmt != k.to.Stmt {
+// commutes reports whether two touches belong to updates that commute, as in a reduction, and
+// if so readies them for running in any order.
+func (c *checker) commutes(first, second dataflow.Touch) bool {
+	from, to := c.after.Stmt(first.Ref.Stmt).Accesses[first.Ref.Access], c.after.Stmt(second.Ref.Stmt).Accesses[second.Ref.Access]
+	if !c.updates().Commute(from, to) {
 		return false
 	}
-	accesses := c.after.Stmt(k.from.Stmt.Name).Accesses
-	for _, r := range c.reductions() {
-		if r.Reorderable && r.Owns(accesses[k.from.Ref.Access], accesses[k.to.Ref.Access]) {
-			r.DropWrapFlags()
-			return true
-		}
-	}
-	return false
+	c.updates().DropWrapFlags(from, to)
+	return true
 }

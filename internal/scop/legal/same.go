@@ -114,7 +114,7 @@ func sameBody(old, body *ir.Func) bool {
 		return false
 	}
 	for i, in := range is {
-		if subset(in.Flags, was[i].Flags) && subset(in.Meta, was[i].Meta) && in.Align <= was[i].Align {
+		if subset(in.Flags, was[i].Flags) && subset(in.Meta, was[i].Meta) && promisesNoMore(in, was[i]) {
 			in.Flags, in.Meta, in.Align = was[i].Flags, was[i].Meta, was[i].Align
 		}
 		if call, old := in.Call, was[i].Call; call != nil && old != nil && call.ArgAttrs == nil && subset(call.ResultAttrs, old.ResultAttrs) {
@@ -122,6 +122,15 @@ func sameBody(old, body *ir.Func) bool {
 		}
 	}
 	return old.String() == relaxed.String()
+}
+
+// promisesNoMore compares alignments; one that is not stated is that of the type.
+func promisesNoMore(in, old *ir.Instr) bool {
+	if in.Align == 0 || old.Align > 0 {
+		return in.Align == old.Align || in.Align > 0 && in.Align < old.Align
+	}
+	mode := map[ir.Opcode]scop.Mode{ir.Load: scop.Read, ir.Store: scop.MustWrite}[old.Op]
+	return mode != "" && in.Align <= (&scop.Access{Mode: mode, Instr: old}).Alignment()
 }
 
 func subset[T comparable](part, whole []T) bool {
