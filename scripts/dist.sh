@@ -34,7 +34,7 @@ install -D "$program" "$prefix/bin/polly-go"
 "$root/scripts/links.sh" "$prefix/bin"
 install -D -m 644 -t "$prefix/share/cmake/PollyGo" "$root/packaging/PollyGoConfig.cmake"
 install -D -m 644 -t "$docs/docs" "$root"/docs/*.md
-install -m 644 "$root"/*.md "$docs"
+install -m 644 "$root/README.md" "$docs"
 install -m 644 "$root/LICENSE" "$docs/copyright"
 notices >"$docs/THIRD-PARTY-NOTICES"
 

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -348,15 +349,11 @@ func TestLeavesNoTemporaryFiles(t *testing.T) {
 
 func TestSourceCanOptOut(t *testing.T) {
 	const skip = `__attribute__((annotate("polly-go.skip")))`
-	const inner = "      for (int k"
 	for name, edit := range map[string]func(string) string{
 		"annotation": func(kernel string) string { return skip + kernel },
 		"annotation, inlined": func(kernel string) string {
 			return skip + "static " + strings.Replace(kernel, "multiply", "product", 1) +
 				"void multiply(int n, const double *a, const double *b, double *c) { product(n, a, b, c); }"
-		},
-		"pragma": func(kernel string) string {
-			return strings.Replace(kernel, inner, "#pragma clang loop vectorize(disable) unroll(disable)\n"+inner, 1)
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -367,8 +364,26 @@ func TestSourceCanOptOut(t *testing.T) {
 			if runs := toolchain.ParseRuns(p.run("./app").stderr); !slices.Equal(slices.Collect(maps.Keys(runs)), []string{"neighbour"}) {
 				t.Errorf("want generated code in neighbour alone, got %v", runs)
 			}
-			if strings.Contains(p.run(words("polly-go cc -O2 -S kernel.c -o -")...).stdout, "\tproduct") {
+			if regexp.MustCompile(`call .*@product\(`).MatchString(p.run(words("polly-go cc -O2 -S -emit-llvm kernel.c -o -")...).stdout) {
 				t.Error("the exempt function is no longer inlined")
+			}
+		})
+	}
+}
+
+func TestLoopPragmas(t *testing.T) {
+	for pragma, transformation := range map[string]string{
+		"clang loop vectorize(disable)": "vectorized",
+		"clang loop unroll(disable)":    "jammed",
+		"nounroll_and_jam":              "jammed",
+	} {
+		t.Run(pragma, func(t *testing.T) {
+			p := newProject(t, "project")
+			remarks := func() string { return p.run(words("polly-go cc -O2 -w -c kernel.c -fpolly-go-remarks")...).stderr }
+			p.requireContains(remarks(), transformation)
+			p.write("kernel.c", strings.ReplaceAll(p.read("kernel.c"), "for (", "\n#pragma "+pragma+"\nfor ("))
+			if got := remarks(); strings.Contains(got, transformation) {
+				t.Errorf("still %s:\n%s", transformation, got)
 			}
 		})
 	}
