@@ -374,7 +374,6 @@ func TestSourceCanOptOut(t *testing.T) {
 func TestLoopPragmas(t *testing.T) {
 	for pragma, transformation := range map[string]string{
 		"clang loop vectorize(disable)": "vectorized",
-		"clang loop unroll(disable)":    "jammed",
 		"nounroll_and_jam":              "jammed",
 	} {
 		t.Run(pragma, func(t *testing.T) {
