@@ -70,6 +70,28 @@ type Expr struct {
 	Args []*Expr
 }
 
+// Plus returns e + n, with n folded into a constant that e ends in.
+func (e *Expr) Plus(n int64) *Expr {
+	sum := big.NewInt(n)
+	switch {
+	case e.Op == OpInt:
+		return &Expr{Int: sum.Add(sum, e.Int)}
+	case e.Op == OpAdd && len(e.Args) == 2 && e.Args[1].Op == OpInt:
+		sum.Add(sum, e.Args[1].Int)
+		e = e.Args[0]
+	case e.Op == OpSub && e.Args[1].Op == OpInt:
+		sum.Sub(sum, e.Args[1].Int)
+		e = e.Args[0]
+	}
+	switch sum.Sign() {
+	case 0:
+		return e
+	case 1:
+		return &Expr{Op: OpAdd, Args: []*Expr{e, {Int: sum}}}
+	}
+	return &Expr{Op: OpSub, Args: []*Expr{e, {Int: sum.Neg(sum)}}}
+}
+
 // An AST is a node of generated code: a loop, a condition, a statement, or else a block.
 type AST struct {
 	// For is set for a loop, If for a condition and Call for a statement.
@@ -165,7 +187,7 @@ func (a *Arena) loop(p *C.isl_ast_node) *For {
 	}
 	loop.Depth, loop.Last = depth, test.Args[1]
 	if test.Op == OpLT {
-		loop.Last = &Expr{Op: OpSub, Args: []*Expr{loop.Last, {Int: big.NewInt(1)}}}
+		loop.Last = loop.Last.Plus(-1)
 	}
 	return loop
 }

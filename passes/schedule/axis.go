@@ -132,7 +132,7 @@ func (x *axis) place(g *group, o *origin, c int, placed []*origin) bool {
 	least, most := math.Inf(-1), math.Inf(1)
 	for _, d := range g.dependences {
 		from, to := d.from.origin, d.to.origin
-		if from != o && to != o || !slices.Contains(placed, from) || !slices.Contains(placed, to) {
+		if d.commutes || from != o && to != o || !slices.Contains(placed, from) || !slices.Contains(placed, to) {
 			continue
 		}
 		switch low := x.distance(d).low; {

@@ -7,6 +7,7 @@ import (
 	"github.com/polly-go/polly-go/internal/isl"
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/internal/scop/cost"
+	"github.com/polly-go/polly-go/internal/scop/dataflow"
 )
 
 // A part is a statement's instances, or after a split some of them.
@@ -23,7 +24,10 @@ type dependence struct {
 	// pairs is { From[] -> To[] } and is not empty.
 	pairs isl.Map
 	// glued asks that the two stay in one loop.
-	glued     bool
+	glued bool
+	// commutes says that the two are updates which give the same result in either order. They may swap,
+	// but not run at the same time.
+	commutes  bool
 	distances map[[2]isl.Aff]span
 }
 
@@ -55,7 +59,7 @@ func (d *dependence) restricted(from, to *part, pairs isl.Map) *dependence {
 	if pairs.IsEmpty() {
 		return nil
 	}
-	return &dependence{from, to, pairs.Coalesce(), d.glued, map[[2]isl.Aff]span{}}
+	return &dependence{from, to, pairs.Coalesce(), d.glued, d.commutes, map[[2]isl.Aff]span{}}
 }
 
 // A group is parts that are still to be ordered within one iteration of the loops chosen so far.
@@ -116,7 +120,7 @@ func (g *group) within(x *axis) *group {
 		for _, d := range g.dependences {
 			if s := x.distance(d); s.low > 0 {
 				continue
-			} else if s.high != 0 {
+			} else if s != (span{}) {
 				d = d.restricted(d.from, d.to, d.pairs.Intersect(x.together(d.from.origin, d.to.origin)))
 			}
 			if d != nil {
@@ -159,7 +163,8 @@ func (g *group) components() [][]*part {
 	}
 	for _, d := range g.dependences {
 		from, to := slices.Index(g.parts, d.from), slices.Index(g.parts, d.to)
-		reaches[from][to], reaches[to][from] = true, reaches[to][from] || d.glued
+		reaches[from][to] = reaches[from][to] || !d.commutes || d.glued
+		reaches[to][from] = reaches[to][from] || d.glued
 	}
 	for via := range n {
 		for from := range n {
@@ -202,11 +207,15 @@ func (p *planner) wholeGroup() *group {
 		parts = append(parts, &part{origin: o, domain: o.Times.Domain()})
 	}
 	var dependences []*dependence
+	updates := dataflow.Updates(p.a, p.s)
 	for _, from := range parts {
 		for _, to := range parts {
-			if from.index <= to.index || from.SharedLoops(to.Placed) > 0 {
-				if d := p.dependence(from, to); d != nil {
-					dependences = append(dependences, d)
+			if from.index > to.index && from.SharedLoops(to.Placed) == 0 {
+				continue
+			}
+			for _, commutes := range []bool{false, true} {
+				if d := p.dependence(from, to, func(x, y *scop.Access) bool { return updates.Commute(x, y) == commutes }); d != nil {
+					d.commutes, dependences = commutes, append(dependences, d)
 				}
 			}
 		}
@@ -214,18 +223,26 @@ func (p *planner) wholeGroup() *group {
 	return newGroup(parts, dependences, nil)
 }
 
-func (p *planner) dependence(from, to *part) *dependence {
-	shared := from.SharedLoops(to.Placed)
-	pairs, scalar := from.domain.Cross(to.domain).Space().EmptyMap(), false
+// dependence returns the one between the chosen accesses of two parts, or nil.
+func (p *planner) dependence(from, to *part, chosen func(x, y *scop.Access) bool) *dependence {
+	var conflicts []isl.Map
+	var seen [][3]isl.Text
+	scalar := false
 	for _, x := range from.touches {
 		for _, y := range to.touches {
-			if x.MayConflict(y) {
-				pairs, scalar = pairs.Union(x.SameCell(y)), scalar || p.scalars[x.Array]
+			// A load and a store of one element conflict with the same instances.
+			key := [3]isl.Text{x.Access.Latest, y.Access.Latest, isl.Text(x.Array.Name)}
+			if x.MayConflict(y) && chosen(x.Access, y.Access) && !slices.Contains(seen, key) {
+				conflicts, seen, scalar = append(conflicts, x.SameCell(y)), append(seen, key), scalar || p.scalars[x.Array]
 			}
 		}
 	}
-	if pairs.PlainIsEmpty() {
+	if len(conflicts) == 0 {
 		return nil
+	}
+	shared, pairs := from.SharedLoops(to.Placed), conflicts[0]
+	for _, more := range conflicts[1:] {
+		pairs = pairs.Union(more)
 	}
 	pairs = pairs.Coalesce()
 	ordered := pairs.Space().EmptyMap()

@@ -20,6 +20,7 @@ type origin struct {
 	source, coords []isl.Aff
 	// falling has the coordinates that are a subscript negated, since their loop counts down.
 	falling cost.Coords
+	params  isl.Space
 	touches []dataflow.Touch
 	work    cost.Work
 	hints   scop.Hints
@@ -28,7 +29,8 @@ type origin struct {
 // newOrigin reports false unless run has one loop for each of its dimensions, as in the source.
 func newOrigin(a *isl.Arena, s *scop.Scop, run *dataflow.Run, index int) (*origin, bool) {
 	o := &origin{Run: run, index: index, touches: dataflow.Touches(a, s, []*dataflow.Run{run})}
-	domain := run.Times.Domain()
+	o.params = parameters(a, s)
+	domain := run.Times.Domain().AlignParams(o.params)
 	depth := domain.Dim(isl.Out)
 	if depth > cost.MaxLoops || len(run.Loops) != depth || !run.Times.IsEqual(domain.Identity().ResetTupleID(isl.Out)) {
 		return nil, false
@@ -44,6 +46,15 @@ func newOrigin(a *isl.Arena, s *scop.Scop, run *dataflow.Run, index int) (*origi
 	return o, true
 }
 
+// parameters returns the space of all parameters of s. Functions can be added only if they have the same.
+func parameters(a *isl.Arena, s *scop.Scop) isl.Space {
+	space := a.Set("{ : }").Space().AddDims(isl.Param, len(s.Params))
+	for i, p := range s.Params {
+		space = space.SetDimName(isl.Param, i, p.Name)
+	}
+	return space
+}
+
 // A subscript is one of an access, as a function and as the row of a ref.
 type subscript struct {
 	aff    isl.Aff
@@ -52,7 +63,7 @@ type subscript struct {
 }
 
 // describe works out the coordinates and the profile; size gives the bytes of an array's element.
-func (o *origin) describe(a *isl.Arena, size func(*scop.Array) float64) {
+func (o *origin) describe(a *isl.Arena, reductions []dataflow.Reduction, size func(*scop.Array) float64) {
 	var refs []*cost.Ref
 	var subscripts []subscript
 	for _, t := range o.touches {
@@ -80,6 +91,7 @@ func (o *origin) describe(a *isl.Arena, size func(*scop.Array) float64) {
 		}
 	}
 	o.work = cost.Work{Profile: cost.NewProfile(o.Stmt, refs), Origin: o.index}
+	o.work.Reorderable = slices.ContainsFunc(reductions, func(r dataflow.Reduction) bool { return r.Stmt == o.Stmt && r.Reorderable })
 	if o.hints.NoVectorize {
 		o.work.LaneBytes = 0
 	}
@@ -121,11 +133,14 @@ func (o *origin) subscriptOf(a *isl.Arena, t dataflow.Touch, d int) (isl.Aff, bo
 		return isl.Aff{}, false
 	}
 	relation := a.UnionMap(t.Access.Latest).ExtractMap(t.Cells.Space())
+	if !relation.IsSingleValued() {
+		relation = t.Cells
+	}
 	pieces := relation.ToPwMultiAff().PwAff(d).Pieces()
 	if len(pieces) == 0 {
 		return isl.Aff{}, false
 	}
-	aff := pieces[0].Value
+	aff := pieces[0].Value.AlignParams(o.params)
 	return aff, !aff.InvolvesDims(isl.Div, 0, aff.Dim(isl.Div)) && aff.DenominatorVal().EQ(a.Int(1))
 }
 

@@ -139,12 +139,13 @@ func search(job *pipeline.Job, s *scop.Scop, scalars map[string]bool) *candidate
 		scalars: map[*scop.Array]bool{}, temporaries: map[*scop.Array]int{}, carried: map[carrier]bool{},
 		works: map[piece]*cost.Work{}, pieces: map[*cost.Work]piece{},
 	}
+	reductions := dataflow.Reductions(p.a, s)
 	for i, run := range dataflow.Runs(p.a, s) {
 		o, ok := newOrigin(p.a, s, run, i)
 		if !ok || slices.ContainsFunc(p.origins, func(other *origin) bool { return other.Stmt == o.Stmt }) {
 			return nil
 		}
-		o.describe(p.a, func(array *scop.Array) float64 { return float64(u.Module.Layout.SizeOf(array.Elem)) })
+		o.describe(p.a, reductions, func(array *scop.Array) float64 { return float64(u.Module.Layout.SizeOf(array.Elem)) })
 		p.origins = append(p.origins, o)
 	}
 	if len(p.origins) == 0 {

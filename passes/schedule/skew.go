@@ -28,7 +28,7 @@ func (p *planner) wavefront(g *group, v view) *cost.Nest {
 	}
 	const maxLag = 3
 	for lag := range int64(maxLag) {
-		if x := skewed(lag); slices.ContainsFunc(g.dependences, func(d *dependence) bool { return x.distance(d).low < 0 }) {
+		if g.reverses(skewed(lag)) {
 			continue
 		}
 		// One more column keeps a row from waiting for the one above within an iteration.
@@ -50,7 +50,7 @@ func (p *planner) wavefront(g *group, v view) *cost.Nest {
 // inside a tile are those of a single step. It returns nil if no skew makes that legal.
 func (p *planner) timeTiled(g *group, v view) *cost.Nest {
 	axes := p.axesOf(g)
-	if len(axes) != 1 || !g.sweeps(axes[0]) {
+	if len(axes) != 1 || !g.sweeps(axes[0]) || g.reverses(axes[0]) {
 		return nil
 	}
 	band := p.skewedBand(g, axes[0])
@@ -116,6 +116,11 @@ func (p *planner) diagonal(g *group, loops []*cost.Loop) []*cost.Loop {
 	sweep := wave.loop()
 	sweep.Leads, sweep.Tile, wave.tiled = loops[0].Leads, loops[0].Tile, true
 	return slices.Concat([]*cost.Loop{sweep, &shared}, loops[2:])
+}
+
+// reverses reports whether some dependence, even one that commutes, points backward along x.
+func (g *group) reverses(x *axis) bool {
+	return slices.ContainsFunc(g.dependences, func(d *dependence) bool { return x.distance(d).low < 0 })
 }
 
 // sweeps reports whether each iteration of x goes over the same arrays again.
@@ -193,7 +198,7 @@ func (p *planner) skewedBand(g *group, time *axis) []*axis {
 
 // follow makes row the function of o, led by the innermost coordinate in it that is not time.
 func (x *axis) follow(o *origin, row isl.Aff, time *axis) {
-	x.rows[o.index] = row
+	x.rows[o.index] = row.AlignParams(o.params)
 	for c := range o.coords {
 		if c != time.leads[o.index] && row.InvolvesDims(isl.In, c, 1) {
 			x.leads[o.index] = c

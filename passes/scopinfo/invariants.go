@@ -44,7 +44,9 @@ func (h *hoister) risky(class *scev.Class) bool {
 	return !h.AlwaysSafe(class) || slices.ContainsFunc(class.Loads, func(load *scev.Class) bool { return !h.AlwaysSafe(load) })
 }
 
-func (h *hoister) unknown(a *scev.Atom) bool { return !a.Class.Outside && !slices.Contains(h.done, a.Class) }
+func (h *hoister) unknown(a *scev.Atom) bool {
+	return !a.Class.Outside && !slices.Contains(h.done, a.Class)
+}
 
 func (h *hoister) hoist(class *scev.Class) error {
 	if slices.Contains(h.done, class) {

@@ -253,7 +253,9 @@ func (p Poly) Has(test func(*Atom) bool) bool {
 func (p Poly) Invariant() bool { return !p.Overflow && !p.any(func(a *Atom) bool { return a.Varies }) }
 
 // Static reports whether p depends on nothing but counters and parameters.
-func (p Poly) Static() bool { return !p.Overflow && !p.any(func(a *Atom) bool { return a.Kind == Data }) }
+func (p Poly) Static() bool {
+	return !p.Overflow && !p.any(func(a *Atom) bool { return a.Kind == Data })
+}
 
 // Affine reports whether p is a piecewise quasi-affine function of counters and parameters.
 func (p Poly) Affine() bool {

@@ -35,7 +35,9 @@ func (p *pricing) compute(l *leaf) float64 {
 		trips = max(trips/b.width, 1)
 	} else {
 		// Chains of consecutive short loops overlap.
-		perIteration = max(perIteration, b.chain(at)*trips/(trips+8)/float64(len(at.node.leaves)))
+		chain := b.chain(at) * trips / (trips + 8) / float64(len(at.node.leaves))
+		// Units that are just kept busy by the chains stall at any hiccup.
+		perIteration = math.Sqrt(math.Hypot(perIteration*perIteration, chain*chain))
 	}
 	perIteration += p.entry(b) / trips
 	return perIteration / instances / b.utilization()

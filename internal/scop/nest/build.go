@@ -20,29 +20,29 @@ type builder struct {
 	runs    []*dataflow.Run
 	touches []dataflow.Touch
 	// byName finds a run by its name in the AST. Each leaf is a statement of its own there.
-	byName map[string]*dataflow.Run
-	// explain asks for the kind of every loop, and not just of those whose code depends on it.
+	byName  map[string]*dataflow.Run
+	targets map[*dataflow.Run][][]target
+	// explain asks for the dependences of every loop, and for what only people need.
 	explain    bool
 	kinds      map[*scop.Node]loopKind
 	reductions []dataflow.Reduction
 }
 
-// Build returns the loops that run the schedule of s. Only innermost and marked loops are tested
-// for parallelism.
+// Build returns the loops that run the schedule of s. It takes the marks at their word on which
+// loops are parallel.
 func Build(a *isl.Arena, s *scop.Scop) []*Node { return build(a, s, false) }
 
 func build(a *isl.Arena, s *scop.Scop, explain bool) []*Node {
 	b := &builder{
 		a: a, s: s, context: s.Context(a), runs: dataflow.Runs(a, s), explain: explain,
-		byName: map[string]*dataflow.Run{}, kinds: map[*scop.Node]loopKind{},
+		byName: map[string]*dataflow.Run{}, targets: map[*dataflow.Run][][]target{}, kinds: map[*scop.Node]loopKind{},
 	}
 	b.runs = slices.DeleteFunc(b.runs, func(r *dataflow.Run) bool { return r.Times.IntersectParams(b.context).IsEmpty() })
 	if len(b.runs) == 0 {
 		return nil
 	}
-	b.touches = dataflow.Touches(a, s, b.runs)
 	if explain {
-		b.reductions = dataflow.Reductions(a, s)
+		b.touches, b.reductions = dataflow.Touches(a, s, b.runs), dataflow.Reductions(a, s)
 	}
 	// A larger context is always right, and a convex one keeps the loops simple.
 	hull := b.context.RemoveDivs().UnshiftedSimpleHull().ToSet()
@@ -125,26 +125,56 @@ func (b *builder) site(call *isl.Call) *Site {
 			return value(call.Build, f)
 		}))
 	}
-	for _, access := range run.Stmt.Accesses {
-		var cases []Case
-		if access.Exact {
-			cases = b.cases(access, call.Build, instance)
-		}
-		site.Accesses = append(site.Accesses, cases)
+	for _, targets := range b.targetsOf(run) {
+		site.Accesses = append(site.Accesses, b.cases(targets, call.Build, instance))
 	}
 	return site
 }
 
-func (b *builder) cases(access *scop.Access, at isl.Build, instance isl.PwMultiAff) []Case {
+// A target is an array that an access reaches in one run.
+type target struct {
+	array *scop.Array
+	// element is { Stmt[] -> Array[] }, and total says that it covers the whole run.
+	element isl.PwMultiAff
+	total   bool
+}
+
+// targetsOf returns the targets of each access of run; one that is not exact has none.
+func (b *builder) targetsOf(run *dataflow.Run) [][]target {
+	if targets, known := b.targets[run]; known {
+		return targets
+	}
+	instances := run.Times.Domain()
+	targets := make([][]target, len(run.Stmt.Accesses))
+	for i, access := range run.Stmt.Accesses {
+		for _, relation := range b.a.UnionMap(access.Latest).Maps() {
+			total := relation.Domain().PlainIsUniverse()
+			if !total {
+				relation = relation.IntersectDomain(instances)
+				total = instances.IntersectParams(b.context).IsSubset(relation.Domain())
+			}
+			if access.Exact && !relation.IsEmpty() {
+				targets[i] = append(targets[i], target{b.s.Array(relation.TupleName(isl.Out)), relation.ToPwMultiAff(), total})
+			}
+		}
+	}
+	b.targets[run] = targets
+	return targets
+}
+
+func (b *builder) cases(targets []target, at isl.Build, instance isl.PwMultiAff) []Case {
+	if i := slices.IndexFunc(targets, func(t target) bool { return t.total }); i >= 0 {
+		return []Case{{Array: targets[i].array, Subscripts: values(at, targets[i].element.PullbackPwMultiAff(instance))}}
+	}
 	var cases []Case
 	left := instance.Domain().IntersectParams(b.context) // { Iterators[] } that no case covers yet
-	for _, relation := range b.a.UnionMap(access.Latest).Maps() {
-		element := relation.ToPwMultiAff().PullbackPwMultiAff(instance) // { Iterators[] -> Array[] }
+	for _, t := range targets {
+		element := t.element.PullbackPwMultiAff(instance) // { Iterators[] -> Array[] }
 		covered := element.Domain()
 		if left.IsDisjoint(covered) {
 			continue
 		}
-		c := Case{Array: b.s.Array(relation.TupleName(isl.Out)), Subscripts: values(at, element)}
+		c := Case{Array: t.array, Subscripts: values(at, element)}
 		if !left.IsSubset(covered) {
 			c.When = at.Test(covered.Gist(left))
 		}

@@ -62,5 +62,8 @@ func lower(e *scop.Expr, affine func(*scop.Expr) *isl.Expr) *isl.Expr {
 	for _, arg := range e.Args {
 		lowered.Args = append(lowered.Args, lower(arg, affine))
 	}
+	if last := e.Args[len(e.Args)-1]; op == isl.OpAdd && len(e.Args) == 2 && last.Op == scop.OpConst {
+		return lowered.Args[0].Plus(last.Const)
+	}
 	return lowered
 }

@@ -50,7 +50,6 @@ func (s *Site) Plain(access int) (Case, bool) {
 // A Loop is a generated loop.
 type Loop struct {
 	isl.For
-	// Marks are those of the schedule, less any that the dependences contradict.
 	Marks scop.Loop
 
 	innermost, parallel, reductionParallel, insideParallel bool

@@ -20,15 +20,10 @@ const (
 func (b *builder) loop(ast *isl.AST, insideParallel bool) *Loop {
 	node := b.byName[firstCall(ast).Name].Loops[ast.For.Depth]
 	l := &Loop{For: *ast.For, Marks: *node.Loop, innermost: !hasLoop(ast.Body), insideParallel: insideParallel}
-	if b.explain || l.innermost || l.Marks.Threads || l.Marks.Lanes() > 1 {
+	l.parallel = l.Marks.Parallel || l.Marks.Threads || l.Marks.Vector > 1
+	if b.explain && !l.parallel {
 		kind := b.kind(node)
 		l.parallel, l.reductionParallel = kind == parallel, kind == reductionParallel
-	}
-	if !l.parallel {
-		if l.Marks.Parallel {
-			l.Marks.Jam = 0
-		}
-		l.Marks.Parallel, l.Marks.Threads, l.Marks.Vector = false, false, 0
 	}
 	return l
 }
