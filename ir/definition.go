@@ -37,15 +37,19 @@ func (d *Definition) MayLoop() bool {
 	awaited := map[string]bool{}
 	for pos := 0; pos < len(body); {
 		end := lineEnd(body, pos)
-		if line := body[pos:end]; strings.Contains(line, "label") || len(awaited) > 0 && strings.Contains(line, ":") {
-			l := lexer{body, pos}
-			for t := l.next(); t.pos < end; t = l.next() {
-				if t.kind == tokLabel {
-					delete(awaited, t.text)
-				} else if t.text == "label" {
-					awaited[strings.TrimPrefix(l.next().text, "%")] = true
-				}
-				end = max(end, l.pos)
+		if len(awaited) > 0 && strings.IndexByte(body[pos:end], ':') >= 0 {
+			if first := (&lexer{body[:end], pos}).next(); first.kind == tokLabel {
+				delete(awaited, first.text)
+			}
+		}
+		for {
+			n := strings.Index(body[pos:end], "label")
+			if n < 0 {
+				break
+			}
+			pos += n + len("label")
+			if target := (&lexer{body, pos}).next(); target.kind == tokLocal {
+				awaited[target.text[1:]] = true
 			}
 		}
 		pos = end + 1

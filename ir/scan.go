@@ -65,9 +65,7 @@ func (s *scanner) entity(start int) (e entity, next int) {
 	src := s.src
 	s.lastBrace = -1
 	for pos := start; ; {
-		for pos < len(src) && stopBytes[src[pos]] != 'x' {
-			pos++
-		}
+		pos = nextStop(src, pos, len(s.open) > 0)
 		if pos < len(src) && !s.atGap(pos) {
 			pos = s.step(pos)
 			if len(s.open) > 0 || src[pos-1] != '}' {
@@ -92,6 +90,16 @@ func (s *scanner) entity(start int) (e entity, next int) {
 		}
 		pos = l.pos
 	}
+}
+
+// nextStop returns the offset of the next byte that matters. Inside brackets, line breaks do not.
+func nextStop(src string, pos int, inBrackets bool) int {
+	for i, c := range []byte(src[pos:]) {
+		if stopBytes[c] == 'x' && (c != '\n' || !inBrackets) {
+			return pos + i
+		}
+	}
+	return len(src)
 }
 
 // looksFinished reports whether the text from start to end is an item that the line at next does not
