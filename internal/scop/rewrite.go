@@ -1,7 +1,6 @@
 package scop
 
 import (
-	"math/bits"
 	"slices"
 
 	"github.com/polly-go/polly-go/internal/isl"
@@ -10,7 +9,12 @@ import (
 
 // SetRelation makes relation the access's Latest, in its simplest form for the domain of st.
 func (a *Access) SetRelation(ar *isl.Arena, st *Stmt, relation isl.UnionMap) {
-	a.Latest = relation.Coalesce().GistDomain(ar.Set(st.Domain).ToUnion()).Text()
+	relation = relation.Coalesce()
+	// Cases that are apart within the domain must stay apart outside it.
+	if simple := relation.GistDomain(ar.Set(st.Domain).ToUnion()); !a.Exact || simple.IsSingleValued() {
+		relation = simple
+	}
+	a.Latest = relation.Text()
 }
 
 // Redirect makes the instances in the domain of cells { Stmt[] -> Array[] } reach those cells.
@@ -18,13 +22,6 @@ func (a *Access) SetRelation(ar *isl.Arena, st *Stmt, relation isl.UnionMap) {
 func (a *Access) Redirect(ar *isl.Arena, st *Stmt, cells isl.Map) {
 	others := a.Relation(ar, st).SubtractDomain(cells.Domain().ToUnion())
 	a.SetRelation(ar, st, others.Union(cells.ToUnion()))
-	a.Relocate(a.Alignment())
-}
-
-// Relocate drops what the instruction says about its old address: metadata, and alignment over align.
-func (a *Access) Relocate(align int64) {
-	a.Instr.Meta = slices.DeleteFunc(slices.Clone(a.Instr.Meta), func(m ir.Attachment) bool { return m.Kind != "dbg" })
-	a.Instr.Align = min(align, a.Alignment())
 }
 
 // ValueType returns the type that an exact access loads or stores.
@@ -33,25 +30,6 @@ func (a *Access) ValueType() *ir.Type {
 		return a.Instr.Args[0].Type()
 	}
 	return a.Instr.Typ
-}
-
-// Alignment returns an alignment that holds for an exact access, and for any new array of its type.
-func (a *Access) Alignment() int64 {
-	t := a.ValueType()
-	if t.Kind == ir.Vector {
-		t = t.Elem
-	}
-	align := int64(1)
-	switch {
-	case t.Kind == ir.Pointer:
-		align = 4
-	case t.Bits >= 8:
-		align = min(8, int64(1)<<bits.TrailingZeros(uint(t.Bits/8)))
-	}
-	if a.Instr.Align > 0 {
-		return min(align, a.Instr.Align)
-	}
-	return align
 }
 
 // NewStorage adds an array for values of like: on the heap, or with no sizes a register.
@@ -81,7 +59,7 @@ func (s *Scop) CopyAfter(a *isl.Arena, leaf *Leaf, write *Access, from, to isl.M
 	block.Append(&ir.Instr{Op: ir.Ret, Typ: ir.VoidType()})
 	st.Body = &ir.Func{Name: name, Result: ir.VoidType(), Blocks: []*ir.Block{block}}
 	add := func(mode Mode, in *ir.Instr, cells isl.Map) {
-		in.Align = write.Alignment()
+		in.Align = write.Instr.Align
 		access := &Access{Mode: mode, Kind: KindArray, Instr: in, Exact: true}
 		access.SetRelation(a, st, cells.SetTupleName(isl.In, name).ToUnion())
 		access.Original = access.Latest

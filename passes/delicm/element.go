@@ -25,11 +25,14 @@ func (m *mapper) mapAll() {
 				break
 			}
 			store, writes := touches[0], m.Writes(scalar)
+			align := store.Access.Instr.Align
 			if !m.mapOnto(scalar, store) {
 				refusals[scalar] = store
 				continue
 			}
 			for _, write := range writes {
+				// The store may go, and with it the only sign that the array is in a packed struct.
+				write.Access.Instr.Align = align
 				stores = append(stores, write.Access)
 			}
 			delete(refusals, scalar)

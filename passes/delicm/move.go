@@ -91,11 +91,9 @@ func (m *move) keepsFinalValues(final *dataflow.Flow) bool {
 }
 
 func (m *move) apply() {
-	align := m.Alignment(m.target)
 	for i, t := range m.before {
 		others := t.Access.Relation(m.Arena, t.Stmt).SubtractDomain(t.Cells.Domain().ToUnion())
 		t.Access.SetRelation(m.Arena, t.Stmt, others.Union(m.after[i].Cells.ToUnion()))
-		t.Access.Relocate(align)
 	}
 	m.Scop.Changed = true
 	m.Refresh()

@@ -20,10 +20,8 @@ func (l *layout) restore() bool {
 	if !ok {
 		return false
 	}
-	align := l.an.Alignment(copies[0].Array)
 	for _, t := range l.touches {
 		t.Access.Redirect(l.an.Arena, t.Stmt, t.Cells.ApplyRange(home))
-		t.Access.Relocate(align)
 	}
 	// The iterations now share cells.
 	for _, n := range l.loops[:l.private] {

@@ -21,25 +21,25 @@ type place struct {
 func (t *tree) reload(value dataflow.Value) ir.Value {
 	for _, guess := range t.guesses(t.places(value)) {
 		probe := t.read.Redirected(guess.touch.Array, guess.cells)
-		if !t.an.Covers(value.Same(t.an.Probe(probe), t.holders), t.holders) {
-			continue
+		if t.an.Covers(value.Same(t.an.Probe(probe), t.holders), t.holders) {
+			return t.addLoad(guess)
 		}
-		load := loadLike(guess)
-		load.SetRelation(t.an.Arena, t.read.Stmt, guess.cells.ToUnion())
-		load.Original = load.Latest
-		load.Relocate(t.an.Alignment(guess.touch.Array))
-		t.steps, t.loads, t.cost = append(t.steps, step{load.Instr, load}), t.loads+1, t.cost+1
-		return load.Instr
 	}
 	return nil
 }
 
-// loadLike returns a read like the access that showed the place.
-func loadLike(p place) *scop.Access {
-	like := p.touch.Access
-	pointer := like.Instr.Args[len(like.Instr.Args)-1]
-	in := &ir.Instr{Op: ir.Load, Typ: like.ValueType(), Args: []ir.Value{pointer}, Meta: like.Instr.Meta, Line: like.Instr.Line}
-	return &scop.Access{Mode: scop.Read, Kind: p.touch.Array.Kind, Instr: in, Exact: true}
+// addLoad plans a load from p, like the access that showed the place.
+func (t *tree) addLoad(p place) ir.Value {
+	like := p.touch.Access.Instr
+	in := &ir.Instr{
+		Op: ir.Load, Typ: p.touch.Access.ValueType(), Args: []ir.Value{like.Args[len(like.Args)-1]},
+		Align: like.Align, Meta: slices.Clone(like.Meta), Line: like.Line,
+	}
+	load := &scop.Access{Mode: scop.Read, Kind: p.touch.Array.Kind, Instr: in, Exact: true}
+	load.SetRelation(t.an.Arena, t.read.Stmt, p.cells.ToUnion())
+	load.Original = load.Latest
+	t.steps, t.loads, t.cost = append(t.steps, step{in, load}), t.loads+1, t.cost+1
+	return in
 }
 
 // places returns the array cells from which value was loaded, or to which it was stored.

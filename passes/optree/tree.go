@@ -50,10 +50,14 @@ type planned struct {
 func forward(an *dataflow.Analysis, read *dataflow.Touch) *tree {
 	t := &tree{an: an, read: read, holders: read.Cells.Domain(), inputs: map[*ir.Param]scop.Input{}}
 	st, load := read.Stmt, read.Access.Instr
-	if !an.Covers(t.holders, an.Arena.Set(st.Domain)) {
+	if !an.Covers(t.holders, an.Domain(st)) {
 		return nil
 	}
-	result := t.build(an.Content(read))
+	value := an.Content(read)
+	result := t.reloadShadow(value)
+	if result == nil {
+		result = t.build(value)
+	}
 	if result == nil {
 		return nil
 	}

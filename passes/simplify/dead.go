@@ -56,7 +56,7 @@ func (s *simplifier) findLive() *liveness {
 	l := &liveness{simplifier: s, writes: map[*scop.Access]bool{}, instances: map[*scop.Stmt]isl.Set{}, whole: map[*scop.Stmt]bool{}}
 	for _, st := range s.Scop.Stmts {
 		if st.HasLoop() {
-			l.keep(st, s.Arena.Set(st.Domain))
+			l.keep(st, s.Domain(st))
 		}
 	}
 	for _, array := range s.Scop.Arrays {
@@ -126,7 +126,7 @@ func (l *liveness) keep(st *scop.Stmt, instances isl.Set) {
 		}
 		instances = instances.Union(old)
 	}
-	domain := l.Arena.Set(st.Domain)
+	domain := l.Domain(st)
 	instances = domain.Intersect(instances.AffineHull().ToSet().RemoveDivs())
 	if l.whole[st] = l.startsScalars(st) || l.Covers(instances, domain); l.whole[st] {
 		instances = domain
@@ -156,7 +156,7 @@ func (l *liveness) revisit(st *scop.Stmt) {
 func (s *simplifier) removeOverwritten() {
 	seen := s.seenInstances()
 	for _, st := range s.Scop.Stmts {
-		domain := s.Arena.Set(st.Domain)
+		domain := s.Domain(st)
 		writing := domain.Space().EmptySet()
 		for _, access := range st.Accesses {
 			if !access.IsWrite() {
@@ -165,7 +165,7 @@ func (s *simplifier) removeOverwritten() {
 			instances := s.instances(st, access)
 			if !access.Exact {
 				instances = domain
-			} else if rest, partly := seen[access]; partly && isNoHarder(rest, instances) {
+			} else if rest, partly := seen[access]; partly && s.isWorthCutting(st, rest, instances) {
 				s.restrict(st, access, rest)
 				s.count(overwrittenWrites, 1)
 				instances = rest
@@ -188,8 +188,13 @@ func (s *simplifier) shrink(st *scop.Stmt, domain isl.Set) {
 	s.count(deadInstances, 1)
 }
 
-func isNoHarder(part, whole isl.Set) bool {
-	return part.NBasicSet() <= whole.Coalesce().NBasicSet() && part.RemoveDivs().Intersect(whole).IsSubset(part)
+// isWorthCutting reports whether a write of st is better off with only part of its instances.
+func (s *simplifier) isWorthCutting(st *scop.Stmt, part, whole isl.Set) bool {
+	if part.NBasicSet() > whole.Coalesce().NBasicSet() || !part.RemoveDivs().Intersect(whole).IsSubset(part) {
+		return false
+	}
+	// Beside other writes it needs a test in the loop, which a mere edge of the domain does not repay.
+	return len(st.Effects()) == 1 || s.Covers(whole.Subtract(part).AffineHull().ToSet(), whole)
 }
 
 // seenInstances returns, for the array writes that are partly dead, the instances that are not.

@@ -141,7 +141,6 @@ func (s *simplifier) join(st *scop.Stmt, first, second *scop.Access) bool {
 		return false
 	}
 	second.SetRelation(s.Arena, st, both)
-	second.Relocate(first.Alignment())
 	st.Remove(first.Instr)
 	return true
 }

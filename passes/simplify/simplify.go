@@ -32,6 +32,7 @@ const (
 	deadInstructions  removal = "dead-instructions"
 	deadInstances     removal = "dead-instances"
 	emptyStatements   removal = "empty-statements"
+	twinStatements    removal = "twin-statements"
 )
 
 // maxRounds stops the rare model that sheds one more iteration of a loop in each round.
@@ -61,7 +62,7 @@ func run(job *pipeline.Job) error {
 		return nil
 	}
 	s := &simplifier{Analysis: dataflow.Analyze(job.Arena, job.Scop), counts: map[removal]int{}}
-	steps := []func(){s.removeEmpty, s.removeRedundant, s.coalesce, s.removeUnobserved, s.removeOverwritten}
+	steps := []func(){s.removeEmpty, s.removeRedundant, s.coalesce, s.removeUnobserved, s.removeOverwritten, s.joinTwins}
 	// The fixed point is reached when every step has had its turn since the last edit.
 	for turn, idle := 0, 0; idle < len(steps) && turn < maxRounds*len(steps); turn++ {
 		before := s.edits
@@ -84,7 +85,7 @@ func (s *simplifier) count(what removal, n int) {
 // removeEmpty removes the statements and the partial accesses that never run.
 func (s *simplifier) removeEmpty() {
 	for _, st := range s.Scop.Stmts {
-		if s.Never(s.Arena.Set(st.Domain)) {
+		if s.Never(s.Domain(st)) {
 			s.Scop.RemoveStmt(st)
 			s.count(emptyStatements, 1)
 			continue
@@ -115,7 +116,7 @@ func (s *simplifier) sweep() {
 
 // instances returns the instances for which access runs.
 func (s *simplifier) instances(st *scop.Stmt, access *scop.Access) isl.Set {
-	instances := s.Arena.Set(st.Domain).Space().EmptySet()
+	instances := s.Domain(st).Space().EmptySet()
 	for _, t := range s.Of(access) {
 		instances = instances.Union(t.Cells.Domain())
 	}
@@ -131,7 +132,7 @@ func (s *simplifier) report(job *pipeline.Job) {
 	var done []string
 	for _, what := range []removal{
 		redundantWrites, overwrittenWrites, coalescedWrites, emptyAccesses,
-		deadAccesses, deadInstructions, deadInstances, emptyStatements,
+		deadAccesses, deadInstructions, deadInstances, emptyStatements, twinStatements,
 	} {
 		if n := s.counts[what]; n > 0 {
 			s.Scop.Count("simplify."+string(what), n)

@@ -25,6 +25,7 @@ type Analysis struct {
 
 	byArray  map[*scop.Array][]*Touch
 	byAccess map[*scop.Access][]*Touch
+	domains  map[isl.Text]isl.Set
 	runs     map[runKey]*Run
 	touches  map[touchKey][]*Touch
 	timed    map[*Touch]isl.Map
@@ -49,7 +50,7 @@ type touchKey struct {
 func Analyze(a *isl.Arena, s *scop.Scop) *Analysis {
 	an := &Analysis{
 		Arena: a, Scop: s, Context: s.Context(a),
-		runs: map[runKey]*Run{}, touches: map[touchKey][]*Touch{},
+		domains: map[isl.Text]isl.Set{}, runs: map[runKey]*Run{}, touches: map[touchKey][]*Touch{},
 		timed: map[*Touch]isl.Map{}, flows: map[flowKey]cachedFlow{}, finals: map[*scop.Array]cachedFlow{},
 	}
 	an.Refresh()
@@ -73,12 +74,22 @@ func (an *Analysis) Refresh() {
 	}
 }
 
+// Domain returns the instances of st. Parsing them is what small passes spend most time on.
+func (an *Analysis) Domain(st *scop.Stmt) isl.Set {
+	domain, known := an.domains[st.Domain]
+	if !known {
+		domain = an.Arena.Set(st.Domain)
+		an.domains[st.Domain] = domain
+	}
+	return domain
+}
+
 func (an *Analysis) run(leaf scop.Placed) *Run {
 	st := an.Scop.Stmt(leaf.Stmt)
 	key := runKey{leaf.Leaf, leaf.Time, st.Domain}
 	run := an.runs[key]
 	if run == nil {
-		run = &Run{Stmt: st, Times: leaf.Times(an.Arena, an.Scop)}
+		run = &Run{Stmt: st, Times: an.Arena.Map(leaf.Time).IntersectDomain(an.Domain(st))}
 		// A loop may be endless for parameters that the guard rules out.
 		if !run.Times.Domain().IsBounded() {
 			run.Times = run.Times.IntersectParams(an.Context)

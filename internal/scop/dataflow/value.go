@@ -166,14 +166,3 @@ func (an *Analysis) changesWhileRepeating(touch *Touch) bool {
 		return w.Stmt == touch.Stmt && an.Repeats(w)
 	})
 }
-
-// Alignment returns an alignment that holds for every cell of array that is accessed.
-func (an *Analysis) Alignment(array *scop.Array) int64 {
-	align := int64(8)
-	for _, t := range an.byArray[array] {
-		if t.Access.Exact {
-			align = min(align, t.Access.Alignment())
-		}
-	}
-	return align
-}
