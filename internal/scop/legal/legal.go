@@ -46,6 +46,9 @@ type checker struct {
 // made false: wrap flags in a reordered reduction, and metadata on a redirected access.
 func Check(before, after *scop.Scop, trust Trust, quota isl.Quota) error {
 	c := &checker{before: before, after: after, trust: trust}
+	if c.idle() {
+		return nil
+	}
 	if trust == Trusted {
 		return c.run(quota, c.wellFormed, c.runsOnce, c.keepsOrder, c.marksHold)
 	}

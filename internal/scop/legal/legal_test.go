@@ -113,6 +113,11 @@ func TestCheck(t *testing.T) {
 		{name: "falsely threaded", build: column, edit: mark(0, scop.Loop{Threads: true}), want: "marked parallel"},
 		{name: "falsely vectorized", build: rowSum, edit: mark(1, scop.Loop{Vector: 4}), want: "marked parallel"},
 		{name: "jam", build: column, edit: mark(0, scop.Loop{Jam: 2})},
+		{name: "jam of a body that feeds itself", build: func() model {
+			m := newModel()
+			m.Schedule = loop(loop(m.stmt("S[i,j]", "B[i,j] = A[i-1,j]"), m.stmt("T[i,j]", "A[i,j] = B[i,j]")))
+			return m
+		}, edit: mark(0, scop.Loop{Jam: 2})},
 		{name: "false jam", build: diagonal, edit: mark(0, scop.Loop{Jam: 2}), want: "cannot be jammed"},
 		{name: "held", build: rowSum, edit: mark(1, scop.Loop{Held: both})},
 		{name: "half held", build: rowSum, edit: mark(1, scop.Loop{Held: first}), want: "to the same cell is not"},

@@ -83,6 +83,7 @@ func (c *checker) mayCross(loop *scop.Node, crossing dataflow.Crossing) error {
 }
 
 // jamReverses returns the pairs of a crossing that may swap when iterations of loop run in step.
+// Those that tie in all inner loops do not: one iteration runs all its statements before the next.
 func jamReverses(loop *scop.Node, crossing dataflow.Crossing) isl.Map {
 	from, to := crossing.From, crossing.To
 	shared := from.SharedLoops(to.Placed)
@@ -97,9 +98,6 @@ func jamReverses(loop *scop.Node, crossing dataflow.Crossing) isl.Map {
 		} else {
 			inStep = inStep.Equate(isl.In, d, isl.Out, d)
 		}
-	}
-	if from.Index > to.Index {
-		reversed = reversed.Union(inStep)
 	}
 	return first.ApplyRange(reversed).ApplyRange(second.Reverse()).Intersect(crossing.Pairs)
 }

@@ -187,3 +187,10 @@ func (c *checker) untouched() bool {
 			return x.Name == y.Name && x.Private == y.Private && samePlace(x, y)
 		})
 }
+
+// idle reports whether the step changed nothing that the check looks at.
+func (c *checker) idle() bool {
+	before, after := c.before, c.after
+	return before.Known == after.Known && before.Assumed == after.Assumed && c.untouched() && c.sameGuard() == nil &&
+		!slices.ContainsFunc(after.Stmts, func(st *scop.Stmt) bool { return c.sameStmt(before.Stmt(st.Name), st) != nil })
+}
