@@ -33,10 +33,10 @@ func csmithHeaders() (string, error) {
 }
 
 // tryCsmith compares Csmith's program of a seed before and after polly-go.
-func (l *lab) tryCsmith(ctx context.Context, s setting, seed uint64) (outcome, error) {
+func (l *lab) tryCsmith(ctx context.Context, s setting, seed uint64) (verdict, error) {
 	headers, err := csmithHeaders()
 	if err != nil {
-		return outcome{}, err
+		return verdict{}, err
 	}
 	// Volatile objects and jumps keep loops out of SCoPs, and small programs compile quickly.
 	cmd := exec.CommandContext(ctx, "csmith", "--seed", fmt.Sprint(seed), "--no-volatiles", "--no-jumps", "--no-argc",
@@ -44,32 +44,27 @@ func (l *lab) tryCsmith(ctx context.Context, s setting, seed uint64) (outcome, e
 	cmd.Dir = l.dir // it writes platform.info
 	source, err := toolchain.Capture(cmd)
 	if err != nil {
-		return outcome{}, err
+		return verdict{}, err
 	}
 	if err := l.emit(ctx, s, source.Stdout, "-I"+headers); err != nil {
-		return outcome{}, err
+		return verdict{}, err
 	}
-	if err := l.link(ctx, s, "in.ll", "before", "-O0"); err != nil {
-		return outcome{}, err
+	if err := l.link(ctx, "in.ll", "before", l.llvm(s), "-O0"); err != nil {
+		return verdict{}, err
 	}
 	limited, cancel := context.WithTimeout(ctx, csmithLimit)
 	defer cancel()
 	want, err := l.run(limited, "before")
 	if err != nil {
-		return outcome{}, errEndless
+		return verdict{}, errEndless
 	}
 
-	if err := l.buildOptimized(ctx, s, 1); err != nil {
-		return outcome{defect: &defect{what: err.Error()}}, ctx.Err()
+	v := l.optimize(ctx, s, "^func_", "in.ll", "out.ll")
+	if v.defect == none {
+		v = l.buildAfter(ctx, s, "out.ll")
 	}
-	runs, difference := l.compare(ctx, want.Stdout)
-	if difference != "" {
-		return outcome{defect: &defect{what: difference}}, ctx.Err()
+	if v.defect == none {
+		v = l.compare(ctx, want.Stdout)
 	}
-	for _, r := range runs {
-		if r.Optimized > 0 {
-			return outcome{optimized: 1}, nil
-		}
-	}
-	return outcome{}, nil
+	return v, ctx.Err()
 }

@@ -1,9 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,13 +17,8 @@ import (
 	"github.com/polly-go/polly-go/test/fuzz/internal/loopgen"
 )
 
-const (
-	// slowProgram is the most processor time that polly-go may spend on one program. Each further
-	// program in the file adds slowBatch.
-	slowProgram, slowBatch = 5 * time.Second, 500 * time.Millisecond
-	// toolLimit ends a tool that hangs.
-	toolLimit = 5 * time.Minute
-)
+// toolLimit ends a tool that hangs.
+const toolLimit = 5 * time.Minute
 
 // A lab builds and runs programs in one directory.
 type lab struct {
@@ -30,23 +27,6 @@ type lab struct {
 	llvms   []toolchain.LLVM
 	// openMP holds, by version, the flag that links an OpenMP runtime, once it was needed.
 	openMP map[int]string
-}
-
-// A defect is something that polly-go did wrong.
-type defect struct {
-	// program is its number in the file, or wholeFile.
-	program int
-	what    string
-}
-
-const wholeFile = -1
-
-// An outcome is what became of a file of programs.
-type outcome struct {
-	// optimized counts the programs in which generated code ran.
-	optimized int
-	// defect is the first, if there is any.
-	defect *defect
 }
 
 func newLab(ctx context.Context, dir, pollyGo string) (*lab, error) {
@@ -72,36 +52,6 @@ func (l *lab) llvm(s setting) toolchain.LLVM {
 	return l.llvms[max(0, slices.IndexFunc(l.llvms, func(v toolchain.LLVM) bool { return v.Major == s.LLVM }))]
 }
 
-// try compares the programs of a loopgen source before and after polly-go.
-// An error is a fault of the fuzzer or the machine, not of polly-go.
-func (l *lab) try(ctx context.Context, s setting, source string, programs int) (outcome, error) {
-	if err := l.emit(ctx, s, source); err != nil {
-		return outcome{}, err
-	}
-	if err := l.buildOptimized(ctx, s, programs, l.path("runtime.o")); err != nil {
-		return outcome{defect: &defect{wholeFile, err.Error()}}, ctx.Err()
-	}
-	if err := l.link(ctx, s, "in.ll", "before", "-O0", l.path("runtime.o")); err != nil {
-		return outcome{}, err
-	}
-	var result outcome
-	for i := range programs {
-		want, err := l.run(ctx, "before", fmt.Sprint(i))
-		if err != nil {
-			return result, fmt.Errorf("the generator made a bad program: %w", err)
-		}
-		runs, difference := l.compare(ctx, want.Stdout, fmt.Sprint(i))
-		if difference != "" {
-			result.defect = &defect{i, difference}
-			break
-		}
-		if runs[loopgen.KernelName(i)].Optimized > 0 {
-			result.optimized++
-		}
-	}
-	return result, ctx.Err()
-}
-
 // emit writes a source to program.c, and its IR to in.ll.
 func (l *lab) emit(ctx context.Context, s setting, source string, flags ...string) error {
 	if err := os.WriteFile(l.path("program.c"), []byte(source), 0o644); err != nil {
@@ -110,35 +60,45 @@ func (l *lab) emit(ctx context.Context, s setting, source string, flags ...strin
 	return l.llvm(s).EmitIR(ctx, l.path("program.c"), l.path("in.ll"), s.Form, slices.Concat(s.FrontEnd, flags, []string{"-w"})...)
 }
 
-// buildOptimized turns in.ll into out.ll, and that into the program "after".
-func (l *lab) buildOptimized(ctx context.Context, s setting, programs int, objects ...string) error {
+// optimize runs polly-go on the functions of an IR file whose names match a pattern.
+func (l *lab) optimize(ctx context.Context, s setting, functions, in, out string) verdict {
 	ctx, cancel := context.WithTimeout(ctx, toolLimit)
 	defer cancel()
-	args := slices.Concat(s.pollyGoArgs(), []string{"-strict", "-verify-each", "-instrument", l.path("in.ll"), "-o", l.path("out.ll")})
-	cmd := exec.CommandContext(ctx, l.pollyGo, args...)
-	if _, err := toolchain.Capture(cmd); err != nil {
-		return err
+	// A limit on processor time, unlike a deadline, does not depend on the machine's load.
+	limited := []string{"-c", fmt.Sprintf(`ulimit -t %d; exec "$0" "$@"`, slowSeconds+1), l.pollyGo}
+	args := []string{"-strict", "-verify-each", "-instrument", "-only=" + functions, l.path(in), "-o", l.path(out)}
+	cmd := exec.CommandContext(ctx, "sh", slices.Concat(limited, s.pollyGoArgs(), args)...)
+	output, err := toolchain.Capture(cmd)
+	switch state := cmd.ProcessState; {
+	case state != nil && state.UserTime()+state.SystemTime() > slowSeconds*time.Second:
+		return verdict{defect: slow, detail: fmt.Sprintf("polly-go takes over %d s", slowSeconds)}
+	case err != nil:
+		return verdict{defect: failure, detail: cmp.Or(output.Stderr, err.Error())}
 	}
-	if used := cmd.ProcessState.UserTime(); used > slowProgram+time.Duration(programs-1)*slowBatch {
-		return fmt.Errorf("polly-go took %.1f s", used.Seconds())
+	return verdict{}
+}
+
+// buildAfter verifies an output of polly-go, and makes the program "after" of it.
+func (l *lab) buildAfter(ctx context.Context, s setting, ir string, objects ...string) verdict {
+	if s.isParallel() {
+		objects = append(objects, l.openMP[l.llvm(s).Major])
 	}
-	if err := l.llvm(s).Verify(ctx, l.path("out.ll")); err != nil {
-		return err
+	err := l.llvm(s).Verify(ctx, l.path(ir))
+	if err == nil {
+		err = l.link(ctx, ir, "after", l.llvm(s), append(objects, s.BackEnd)...)
 	}
-	return l.link(ctx, s, "out.ll", "after", s.BackEnd, objects...)
+	if err != nil {
+		return verdict{defect: invalid, detail: err.Error()}
+	}
+	return verdict{}
 }
 
 // link builds a program for this machine, whatever processor the IR was shaped for.
-func (l *lab) link(ctx context.Context, s setting, ir, program, level string, objects ...string) error {
-	llvm := l.llvm(s)
+func (l *lab) link(ctx context.Context, ir, program string, llvm toolchain.LLVM, args ...string) error {
 	if err := toolchain.Retarget(l.path(ir), l.path("native.ll")); err != nil {
 		return err
 	}
-	args := append([]string{level, "-march=native", l.path("native.ll")}, objects...)
-	if s.isParallel() && ir == "out.ll" {
-		args = append(args, l.openMP[llvm.Major])
-	}
-	return llvm.Link(ctx, toolchain.C, l.path(program), args...)
+	return llvm.Link(ctx, toolchain.C, l.path(program), append([]string{"-march=native", l.path("native.ll")}, args...)...)
 }
 
 // prepare finds what the setting needs, and takes -parallel out of it if there are no threads.
@@ -162,11 +122,16 @@ func (l *lab) run(ctx context.Context, program string, args ...string) (toolchai
 	return toolchain.Capture(cmd)
 }
 
-// compare runs the program "after", and describes how it differs from what is wanted, if it does.
-func (l *lab) compare(ctx context.Context, want string, args ...string) (runs map[string]toolchain.Runs, difference string) {
+// compare runs the program "after", which should print what is wanted.
+func (l *lab) compare(ctx context.Context, want string, args ...string) verdict {
 	got, err := l.run(ctx, "after", args...)
+	difference := testkit.Diff(want, got.Stdout)
 	if err != nil {
-		return nil, fmt.Sprintf("%v%s", err, testkit.Diff(want, got.Stdout))
+		difference = err.Error() + difference
 	}
-	return toolchain.ParseRuns(got.Stderr), testkit.Diff(want, got.Stdout)
+	if difference != "" {
+		return verdict{defect: wrong, detail: difference}
+	}
+	runs := slices.Collect(maps.Values(toolchain.ParseRuns(got.Stderr)))
+	return verdict{optimized: slices.ContainsFunc(runs, func(r toolchain.Runs) bool { return r.Optimized > 0 })}
 }

@@ -35,7 +35,7 @@ func parseOptions(args []string) options {
 	var o options
 	flags := flag.NewFlagSet("fuzz", flag.ExitOnError)
 	flags.Uint64Var(&o.seed, "seed", 1, "the first `seed`")
-	flags.IntVar(&o.programs, "n", 1000, "stop after this many `programs` without a defect")
+	flags.IntVar(&o.programs, "n", 1000, "stop after this many `programs`")
 	flags.IntVar(&o.batch, "batch", 20, "compile this many `programs` in one file, under one setting")
 	flags.IntVar(&o.maxDefects, "defects", 1, "stop after this `many` defects")
 	flags.BoolVar(&o.csmith, "csmith", false, "take the programs from Csmith; they are not shrunk")
@@ -84,11 +84,11 @@ func run(ctx context.Context, o options, log io.Writer) error {
 		return replayFile(ctx, l, o.replay, log)
 	}
 
-	h := &hunt{options: o, lab: l, log: log}
+	h := newHunt(o, l, log)
 	if err := h.run(ctx); err != nil {
 		return err
 	}
-	if h.defects > 0 {
+	if len(h.defects) > 0 {
 		return errors.New(h.String())
 	}
 	return nil
@@ -103,9 +103,9 @@ func replayFile(ctx context.Context, l *lab, path string, log io.Writer) error {
 	if err != nil {
 		return err
 	}
-	if result.defect != nil {
-		return errors.New(result.defect.what)
+	if result.defect != none {
+		return errors.New(result.detail)
 	}
-	_, err = fmt.Fprintf(log, "same bits; generated code ran: %v\n", result.optimized > 0)
+	_, err = fmt.Fprintf(log, "same bits; generated code ran: %v\n", result.optimized)
 	return err
 }

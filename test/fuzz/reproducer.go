@@ -24,22 +24,29 @@ func (f finding) reproducer() string {
 }
 
 // replay runs a reproducer.
-func (l *lab) replay(ctx context.Context, source string) (outcome, error) {
+func (l *lab) replay(ctx context.Context, source string) (verdict, error) {
 	_, rest, _ := strings.Cut(source, settingPrefix)
 	var s setting
 	if err := json.NewDecoder(strings.NewReader(rest)).Decode(&s); err != nil {
-		return outcome{}, fmt.Errorf("no line begins with %q and a setting: %w", settingPrefix, err)
+		return verdict{}, fmt.Errorf("no line begins with %q and a setting: %w", settingPrefix, err)
 	}
-	return l.try(ctx, l.prepare(ctx, s), source, 1)
+	verdicts, err := l.try(ctx, l.prepare(ctx, s), source, 1, none)
+	return verdicts[0], err
 }
 
-// keep copies the files of the last trial into a directory.
-func (l *lab) keep(dir string) error {
-	if err := os.RemoveAll(dir); err != nil {
+// keep copies files of the lab into a directory.
+func (l *lab) keep(dir string, files []string) error {
+	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}
-	if err := os.MkdirAll(filepath.Dir(dir), 0o755); err != nil {
-		return err
+	for _, name := range files {
+		data, err := os.ReadFile(l.path(name))
+		if err != nil {
+			return err
+		}
+		if err := os.WriteFile(filepath.Join(dir, name), data, 0o644); err != nil {
+			return err
+		}
 	}
-	return os.CopyFS(dir, os.DirFS(l.dir))
+	return nil
 }
