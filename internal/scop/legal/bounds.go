@@ -28,9 +28,7 @@ func (c *checker) inBounds() error {
 			if changed && !access.Exact {
 				return fmt.Errorf("access %d of %s computes its own address, so it cannot be redirected", i, st.Name)
 			}
-			if changed {
-				access.Relocate(access.Alignment())
-			} else if sameArrays {
+			if !changed && sameArrays {
 				continue
 			}
 			if err := c.accessInBounds(st, access, changed); err != nil {

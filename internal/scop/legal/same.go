@@ -102,8 +102,8 @@ func isCopy(st *scop.Stmt) bool {
 		write.Instr.Args[0] == ir.Value(read.Instr) && instrs[2].Op == ir.Ret
 }
 
-// sameBody compares two bodies, of which the second may promise less: reordering a reduction or
-// redirecting an access makes some flags, alignments and metadata false.
+// sameBody compares two bodies, of which the second may promise less: reordering a reduction makes
+// some flags and attributes false.
 func sameBody(old, body *ir.Func) bool {
 	if old == body {
 		return true
@@ -114,23 +114,14 @@ func sameBody(old, body *ir.Func) bool {
 		return false
 	}
 	for i, in := range is {
-		if subset(in.Flags, was[i].Flags) && subset(in.Meta, was[i].Meta) && promisesNoMore(in, was[i]) {
-			in.Flags, in.Meta, in.Align = was[i].Flags, was[i].Meta, was[i].Align
+		if subset(in.Flags, was[i].Flags) && subset(in.Meta, was[i].Meta) {
+			in.Flags, in.Meta = was[i].Flags, was[i].Meta
 		}
 		if call, old := in.Call, was[i].Call; call != nil && old != nil && call.ArgAttrs == nil && subset(call.ResultAttrs, old.ResultAttrs) {
 			call.ArgAttrs, call.ResultAttrs = old.ArgAttrs, old.ResultAttrs
 		}
 	}
 	return old.String() == relaxed.String()
-}
-
-// promisesNoMore compares alignments; one that is not stated is that of the type.
-func promisesNoMore(in, old *ir.Instr) bool {
-	if in.Align == 0 || old.Align > 0 {
-		return in.Align == old.Align || in.Align > 0 && in.Align < old.Align
-	}
-	mode := map[ir.Opcode]scop.Mode{ir.Load: scop.Read, ir.Store: scop.MustWrite}[old.Op]
-	return mode != "" && in.Align <= (&scop.Access{Mode: mode, Instr: old}).Alignment()
 }
 
 func subset[T comparable](part, whole []T) bool {
