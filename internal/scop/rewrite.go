@@ -1,6 +1,7 @@
 package scop
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/polly-go/polly-go/internal/isl"
@@ -30,6 +31,31 @@ func (a *Access) ValueType() *ir.Type {
 		return a.Instr.Args[0].Type()
 	}
 	return a.Instr.Typ
+}
+
+// Relocate drops what the instruction says about its old address: metadata, and alignment over align.
+func (a *Access) Relocate(align int64) {
+	a.Instr.Meta = slices.DeleteFunc(slices.Clone(a.Instr.Meta), func(m ir.Attachment) bool { return m.Kind != "dbg" })
+	a.Instr.Align = min(align, a.Alignment())
+}
+
+// Alignment returns an alignment that holds for an exact access, and for any new array of its type.
+func (a *Access) Alignment() int64 {
+	t := a.ValueType()
+	if t.Kind == ir.Vector {
+		t = t.Elem
+	}
+	align := int64(1)
+	switch {
+	case t.Kind == ir.Pointer:
+		align = 4
+	case t.Bits >= 8:
+		align = min(8, int64(1)<<bits.TrailingZeros(uint(t.Bits/8)))
+	}
+	if a.Instr.Align > 0 {
+		return min(align, a.Instr.Align)
+	}
+	return align
 }
 
 // NewStorage adds an array for values of like: on the heap, or with no sizes a register.
