@@ -7,6 +7,7 @@ import (
 	"github.com/polly-go/polly-go/internal/analysis/scev"
 	"github.com/polly-go/polly-go/internal/isl"
 	"github.com/polly-go/polly-go/internal/scop"
+	"github.com/polly-go/polly-go/internal/scop/detect"
 	"github.com/polly-go/polly-go/ir"
 )
 
@@ -27,11 +28,20 @@ type level struct {
 type domains struct {
 	levels map[*cfg.Loop]*level
 	blocks map[*ir.Block]isl.Set
+	// tooComplex is a block whose condition has too many pieces. If there is one, the sets are wrong.
+	tooComplex *ir.Block
 }
 
-func (b *builder) findDomains() {
+// maxDomainPieces bounds the disjuncts of the condition under which a block runs.
+const maxDomainPieces = 20
+
+func (b *builder) findDomains() error {
 	b.domains = &domains{levels: map[*cfg.Loop]*level{}, blocks: map[*ir.Block]isl.Set{}}
 	b.walkLevel(b.outer(), b.Region.Entry, b.Region.Blocks)
+	if block := b.domains.tooComplex; block != nil {
+		return detect.Refuse(detect.TooComplex, block.Terminator(), "the conditions in the nest make more than %d cases", maxDomainPieces)
+	}
+	return nil
 }
 
 // onward returns the blocks that the model lets follow block.
@@ -53,7 +63,9 @@ func (b *builder) walkLevel(l *cfg.Loop, first *ir.Block, rest []*ir.Block) {
 		} else if !b.Func.Loops.Holds(l, to) {
 			lv.leaves = append(lv.leaves, to)
 		}
-		lv.reached[to] = points.Coalesce()
+		if lv.reached[to] = points.Coalesce(); lv.reached[to].NBasicSet() > maxDomainPieces {
+			b.domains.tooComplex, lv.reached[to] = to, b.affine.space(at).UniverseSet()
+		}
 	}
 	branch := func(from *ir.Block, points isl.Set) {
 		targets := b.onward(from)

@@ -26,7 +26,14 @@ func (l *layout) splitAtConstant(dim int) {
 		}
 	}
 	slices.Sort(lengths)
-	for _, length := range slices.Backward(slices.Compact(lengths)) {
+	lengths = slices.Compact(lengths)
+	for _, length := range slices.Backward(lengths) {
+		// A step along a diagonal is a row and a little more or less.
+		if slices.ContainsFunc(lengths, func(row int64) bool {
+			return max(length-row, row-length) <= row/minGuessedRow && l.stepsAlong(dim, row) > l.stepsAlong(dim, length)
+		}) {
+			continue
+		}
 		trial := l.split(dim, length)
 		if trial.suits(dim+1, length) {
 			l.strides = trial.strides
@@ -36,6 +43,17 @@ func (l *layout) splitAtConstant(dim int) {
 			return
 		}
 	}
+}
+
+// stepsAlong counts the touches whose source multiplies by a length, and that have another counter too.
+func (l *layout) stepsAlong(dim int, length int64) int {
+	n := 0
+	for _, t := range l.touches {
+		if slices.ContainsFunc(t.scales, l.strides[dim].Scale(length).Equal) && len(t.subscripts[dim].Factors()) > 1 {
+			n++
+		}
+	}
+	return n
 }
 
 // split returns a copy of the layout in which a dimension is cut into rows of a constant length.

@@ -16,6 +16,8 @@ type slot struct {
 	// stored are the blocks that store to it; exposed those that load it before any store.
 	stored, exposed []*ir.Block
 	escapes         bool
+	// variable is the rest of the debug record that declares the slot, after its address.
+	variable string
 	// values is the stack of definitions along the path in the dominator tree.
 	values []ir.Value
 }
@@ -31,9 +33,9 @@ type promoter struct {
 }
 
 // Slots replaces each alloca of the entry block that is only loaded and stored whole by the values
-// stored, with PHIs where they meet. It removes unreachable blocks first. Debug records that name a
-// removed value are dropped. Slots reports whether it promoted anything.
-func Slots(f *ir.Func) bool {
+// stored, with PHIs where they meet. It removes unreachable blocks first. A #dbg_declare record of a
+// slot becomes a #dbg_value of each of its values.
+func Slots(f *ir.Func) {
 	p := &promoter{
 		graph: cfg.New(f), slots: map[ir.Value]*slot{}, views: map[ir.Value]*slot{},
 		phis: map[*ir.Block][]*ir.Instr{}, slotOf: map[*ir.Instr]*slot{}, replaced: map[ir.Value]ir.Value{},
@@ -41,8 +43,9 @@ func Slots(f *ir.Func) bool {
 	dropUnreachable(f, p.graph)
 	slots := p.findSlots(f)
 	if len(slots) == 0 {
-		return false
+		return
 	}
+	findVariables(f, slots)
 	frontiers := p.graph.Frontiers()
 	names := newNames(f)
 	for _, s := range slots {
@@ -57,7 +60,6 @@ func Slots(f *ir.Func) bool {
 		b.Instrs = append(p.phis[b], b.Instrs...)
 	}
 	Replace(f, p.replaced)
-	return true
 }
 
 func dropUnreachable(f *ir.Func, g *cfg.Graph) {
@@ -205,6 +207,7 @@ func (p *promoter) rename(b *ir.Block, children map[*ir.Block][]*ir.Block) {
 	}
 	for _, phi := range p.phis[b] {
 		define(p.slotOf[phi], phi)
+		p.describe(b.Instrs[len(cfg.Phis(b))], p.slotOf[phi], phi)
 	}
 	for _, in := range b.Instrs {
 		switch {
@@ -213,6 +216,7 @@ func (p *promoter) rename(b *ir.Block, children map[*ir.Block][]*ir.Block) {
 		case in.Op == ir.Store && p.slots[in.Args[1]] != nil:
 			define(p.slots[in.Args[1]], in.Args[0])
 			p.replaced[in] = nil
+			p.describe(in, p.slots[in.Args[1]], in.Args[0])
 		case p.promoted(in), isMarker(in) && slices.ContainsFunc(in.Args, p.promoted):
 			p.replaced[in] = nil
 		}
@@ -227,6 +231,30 @@ func (p *promoter) rename(b *ir.Block, children map[*ir.Block][]*ir.Block) {
 	}
 	for _, s := range defined {
 		s.values = s.values[:len(s.values)-1]
+	}
+}
+
+func findVariables(f *ir.Func, slots []*slot) {
+	declared := map[string]string{}
+	for in := range f.Instrs {
+		for _, record := range in.Records {
+			if rest, ok := strings.CutPrefix(strings.TrimSpace(record), "#dbg_declare(ptr "); ok {
+				address, variable, _ := strings.Cut(rest, ", ")
+				declared[address] = variable
+			}
+		}
+	}
+	for _, s := range slots {
+		if variable := declared[s.alloca.Ref()]; strings.Contains(variable, "!DIExpression()") {
+			s.variable = variable
+		}
+	}
+}
+
+// describe tells the debugger that from an instruction on, the variable of s has the value v.
+func (p *promoter) describe(from *ir.Instr, s *slot, v ir.Value) {
+	if v = resolve(v, p.replaced); s.variable != "" {
+		from.Records = append(slices.Clip(from.Records), "#dbg_value("+v.Type().Text+" "+v.Ref()+", "+s.variable)
 	}
 }
 

@@ -151,6 +151,9 @@ func (e *Evolution) divide(kind AtomKind, p Poly, divisor int64) Poly {
 	if q, ok := p.Shrink(divisor); ok {
 		return q
 	}
+	if p.IsConst() && kind == Quot {
+		return Const(p.Constant() / divisor)
+	}
 	if p.Range().Lo >= 0 {
 		kind = Floor
 	}

@@ -149,7 +149,7 @@ func (e *Evolution) describeDivision(v ir.Value, in *ir.Instr) (Expr, bool) {
 		kind = Quot
 	}
 	isRemainder := in.Op == ir.SRem || in.Op == ir.URem
-	if e.ClassOf(v) != nil && x.Content()%divisor != 0 && (isRemainder || divisor > smallDivisor || in.Flags.Has("exact") || x.Has(isAddress)) {
+	if e.ClassOf(v) != nil && !x.IsConst() && x.Content()%divisor != 0 && (isRemainder || divisor > smallDivisor || in.Flags.Has("exact") || x.Has(isAddress)) {
 		return Expr{}, false
 	}
 	p := e.divide(kind, x.Poly, divisor)
