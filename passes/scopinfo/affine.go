@@ -58,7 +58,7 @@ func (f *affine) name(a *scev.Atom) string {
 		i, f.atoms = len(f.atoms), append(f.atoms, a)
 		f.want(a.Poly())
 		f.b.scop.Params = append(f.b.scop.Params, &scop.Param{
-			Name: "p" + strconv.Itoa(i), Label: f.b.Names.Of(a.Class.Value), Value: a.Class.Value, Unsigned: a.Unsigned,
+			Name: "p" + strconv.Itoa(i), Label: f.b.label(a), Value: a.Class.Value, Unsigned: a.Unsigned,
 		})
 	}
 	return f.b.scop.Params[i].Name

@@ -1,6 +1,7 @@
 package scopinfo
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -48,6 +49,7 @@ func (m *modeller) build(a *isl.Arena, region flow.Region) (*scop.Scop, error) {
 		return nil, err
 	}
 	b.guard = newGuard(b)
+	b.guard.assumeSizesPositive()
 	b.assumeControl()
 
 	code := newCode(b, m.users)
@@ -65,7 +67,27 @@ func (m *modeller) build(a *isl.Arena, region flow.Region) (*scop.Scop, error) {
 			return nil, err
 		}
 	}
+	b.addRecipes()
 	return b.scop, nil
+}
+
+// addRecipes puts into the working copy the parameters that it does not compute yet.
+func (b *builder) addRecipes() {
+	entry := b.Region.Entry
+	for i, a := range b.affine.atoms {
+		for j, in := range a.Class.Recipe {
+			in.Block, in.Name = entry, ir.Spell(fmt.Sprintf("pg.trips.%s.%d.%d", ir.Unquote(entry.Name), i, j))
+			entry.Instrs = slices.Insert(entry.Instrs, len(entry.Instrs)-1, in)
+		}
+	}
+}
+
+// label returns what the user calls a parameter.
+func (b *builder) label(a *scev.Atom) string {
+	if a.Class.Recipe != nil {
+		return "steps"
+	}
+	return b.Names.Of(a.Class.Value)
 }
 
 func (b *builder) sourceLoop(l *cfg.Loop) *scop.SourceLoop {
@@ -109,7 +131,7 @@ func (b *builder) text(p scev.Poly) string {
 			}
 			return "i" + strconv.Itoa(len(b.nest(a.Loop))-1)
 		case scev.Param:
-			return b.Names.Of(a.Class.Value)
+			return b.label(a)
 		case scev.Data:
 			return b.Names.Of(a.Value)
 		case scev.Floor, scev.Quot:

@@ -48,6 +48,16 @@ func newGuard(b *builder) *guard {
 	return g
 }
 
+// assumeSizesPositive takes a size that was only tested for zero to be unsigned, and so not negative.
+func (g *guard) assumeSizesPositive() {
+	for _, a := range g.sizes {
+		if !g.possible(g.b.affine.within(a, scev.Range{})) && g.possible(g.b.affine.within(a, scev.Range{Lo: 1, Hi: 1})) {
+			top := g.b.placeOf(g.b.Region.Entry)
+			g.bound(top, a.Poly(), 0, cause{scop.CheckWrap, g.b.text(a.Poly()) + " is not negative", nil})
+		}
+	}
+}
+
 func (g *guard) noteSizes(iterations isl.Set, dim int) {
 	for _, part := range iterations.RemoveDivs().BasicSets() {
 		for _, c := range part.Constraints() {

@@ -182,18 +182,28 @@ func (h *hoister) checkFresh(class *scev.Class, in *ir.Instr, when isl.Set, befo
 			sources = append(sources, a.Class.Loads...)
 		}
 	}
+	earlier := func(x *ir.Instr) bool { return before[x.Block] || x.Block == in.Block && h.order(x, in) < 0 }
 	for _, w := range h.References {
-		if !w.Write || !before[w.Instr.Block] && (w.Instr.Block != in.Block || h.order(w.Instr, in) > 0) {
+		if !w.Write || !earlier(w.Instr) {
 			continue
 		}
+		// Blocks that come before the store see it only in a loop that has gone round.
+		seesStore := func(load *ir.Instr) bool {
+			return earlier(load) && (h.order(w.Instr, load) < 0 || h.repeatsBefore(w.Instr.Block, load.Block, before))
+		}
 		for _, source := range sources {
-			if source != class && h.mayOverlap(w, h.memory.referenceOf(source.Leader())) {
+			if source != class && slices.ContainsFunc(source.Members, seesStore) && h.mayOverlap(w, h.memory.referenceOf(source.Leader())) {
 				return detect.Refuse(detect.UnsafeLoad, in, "%s is found through %s, which an earlier store may have changed",
 					h.Names.Of(in), h.Names.Of(source.Leader()))
 			}
 		}
 	}
 	return nil
+}
+
+// repeatsBefore reports whether two blocks share a loop whose latch is among the earlier blocks.
+func (h *hoister) repeatsBefore(x, y *ir.Block, before map[*ir.Block]bool) bool {
+	return slices.ContainsFunc(h.nest(h.Func.Loops.Of(x)), func(l *cfg.Loop) bool { return h.Func.Loops.Holds(l, y) && before[l.Latches[0]] })
 }
 
 // inTouchedObject reports whether a load reads a member of a struct of which the region has read

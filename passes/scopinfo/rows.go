@@ -34,6 +34,9 @@ func (l *layout) splitAtConstant(dim int) {
 		}) {
 			continue
 		}
+		if dim > 0 && l.strides[dim-1].Content()%(length*l.strides[dim].Content()) != 0 {
+			continue
+		}
 		trial := l.split(dim, length)
 		if trial.suits(dim+1, length) {
 			l.strides = trial.strides

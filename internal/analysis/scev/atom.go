@@ -200,6 +200,12 @@ func (e *Evolution) choice(c *Cond, a, b Poly) Poly {
 	case c.Op == Unknown:
 		return Poly{Overflow: true}
 	}
+	if agreeWhere(c, a, b) {
+		return b
+	}
+	if agreeWhere(c.Negate(), a, b) {
+		return a
+	}
 	if c.Op == NonNegative {
 		for _, slack := range []int64{0, 1} {
 			if c.A.Plus(slack).Equal(a.Sub(b)) {
@@ -219,4 +225,20 @@ func (e *Evolution) choice(c *Cond, a, b Poly) Poly {
 	a, _ = a.Shrink(factor)
 	b, _ = b.Shrink(factor)
 	return shared.Add(e.operation(Atom{Kind: Choice, Cond: c, Args: []Poly{a, b}, Range: a.Range().hull(b.Range())}).Scale(factor))
+}
+
+// agreeWhere reports whether c pins an atom to a value at which a and b are equal. LLVM leaves such
+// choices when it simplifies i·n on the path where i is 0.
+func agreeWhere(c *Cond, a, b Poly) bool {
+	if c.Op != Zero && (c.Op != NonNegative || c.A.Range().Hi != 0) {
+		return false
+	}
+	return slices.ContainsFunc(c.A.Factors(), func(x *Atom) bool {
+		sign := c.A.Coefficient(x)
+		if !sign.Positive().Equal(Const(1)) {
+			return false
+		}
+		value := x.Poly().Sub(c.A.Mul(sign))
+		return a.Substitute(x, value).Equal(b.Substitute(x, value))
+	})
 }

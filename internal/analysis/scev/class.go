@@ -19,7 +19,10 @@ type Class struct {
 	Members []*ir.Instr
 	// Loads are the classes of the region's loads that the members depend on, this one included.
 	Loads []*Class
-	id    int
+	// Recipe is set if the function does not have the value yet. Its instructions compute it, and
+	// belong at the end of the region's entry.
+	Recipe []*ir.Instr
+	id     int
 }
 
 // Leader returns the first member that is no PHI, or nil.

@@ -192,10 +192,20 @@ func (p Premises) with(others ...Premises) Premises {
 	return p
 }
 
+// smallData is the width in bits of data whose whole range is allowed for.
+const smallData = 18
+
 // needing adds that poly lies in r, unless that is plain.
 func (p Premises) needing(poly Poly, r Range) Premises {
 	if known := poly.Range(); known.within(r) {
 		return p
+	}
+	// Data of a small range must fit at both of its ends.
+	data := slices.DeleteFunc(poly.Factors(), func(a *Atom) bool { return a.Kind != Data })
+	for _, a := range data {
+		if len(data) <= 3 && a.Range.within(SignedRange(smallData)) && poly.Coefficient(a).Static() {
+			return p.needing(poly.Substitute(a, Const(a.Range.Lo)), r).needing(poly.Substitute(a, Const(a.Range.Hi)), r)
+		}
 	}
 	return p.with(Premises{Needs: []Need{{Poly: poly, Range: r}}})
 }

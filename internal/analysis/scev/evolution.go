@@ -212,6 +212,7 @@ func asSigned(x Expr, bits int) Expr {
 		x.Poly = Const(x.Constant() << (64 - bits) >> (64 - bits))
 		x.unsigned = x.Constant() >= 0
 	} else if !x.signed {
+		x.Poly, x.unsigned = x.wrapped(bits), x.unsigned && x.wrapped(bits).Equal(x.Poly)
 		x.Premises = x.needing(x.Poly, SignedRange(bits))
 	}
 	x.signed = true
@@ -231,6 +232,7 @@ func (e *Evolution) asUnsigned(x Expr, bits int) Expr {
 	case x.signed:
 		x.Premises = x.needing(x.Poly, Range{0, Huge})
 	default:
+		x.Poly = x.wrapped(bits)
 		x.Premises = x.needing(x.Poly, UnsignedRange(bits))
 	}
 	x.unsigned = true

@@ -38,14 +38,28 @@ func (e *Evolution) describePhi(phi *ir.Instr) (Expr, bool) {
 // induction describes a PHI to which each iteration adds the same amount.
 func (e *Evolution) induction(phi *ir.Instr, l *cfg.Loop, start Expr, next ir.Value) (Expr, bool) {
 	step, ok := e.step(phi, next)
-	if !ok || variesIn(step.Poly, l) || slices.ContainsFunc(step.Needs, func(n Need) bool { return n.variesIn(l) }) {
+	if !ok || variesIn(step.Poly, l) || slices.ContainsFunc(step.Needs, func(n Need) bool { return n.variesIn(l) && !e.tightens(n, step.Needs, l) }) {
 		return Expr{}, false
 	}
 	noWrap := ir.Attrs{"nsw", "nuw"}
 	count := Expr{Poly: e.Counter(l).Poly(), signed: true, unsigned: true}
 	x := arithmetic(ir.Add, start, arithmetic(ir.Mul, step, count, noWrap), noWrap)
 	x.Base = start.Base
+	if sub, ok := next.(*ir.Instr); ok && sub.Op == ir.Sub {
+		if _, left := e.chunk(sub.Args[1]); left == phi {
+			x.Premises = x.needing(x.Poly, Range{0, Huge})
+		}
+	}
 	return x, true
+}
+
+// tightens reports whether a need that holds in one iteration of l held in all before: it is that
+// something is not negative, from which a size is taken each time.
+func (e *Evolution) tightens(n Need, others []Need, l *cfg.Loop) bool {
+	counter := e.Counter(l)
+	size := n.Poly.Coefficient(counter).Scale(-1)
+	return n.If == nil && n.Range == Range{0, Huge} && !variesIn(n.Poly.Substitute(counter, Poly{}), l) && !variesIn(size, l) &&
+		(size.Range().Lo >= 0 || slices.ContainsFunc(others, func(m Need) bool { return m.If == nil && m.Range.Lo >= 0 && m.Poly.Equal(size) }))
 }
 
 // lagging describes a PHI that holds the previous value of another induction.
@@ -118,35 +132,41 @@ func (w *stepWalker) distance(v ir.Value) (Expr, bool) {
 
 // amount describes what is added. Rust's inclusive ranges add the very condition on which they go on.
 func (w *stepWalker) amount(v ir.Value) Expr {
+	if size, left := w.e.chunk(v); left == w.phi {
+		return w.e.asUnsigned(w.e.Of(size), w.e.bits(size))
+	}
 	if ext, ok := v.(*ir.Instr); ok && ext.Op == ir.ZExt && ext.Args[0].Type().Bits == 1 {
 		latch := w.loop.Latches[0].Terminator()
-		if latch.Op == ir.Br && len(latch.Targets) == 2 && implies(latch.Args[0], latch.Targets[0] == w.loop.Header, ext.Args[0]) {
+		if latch.Op == ir.Br && len(latch.Targets) == 2 && implies(latch.Args[0], latch.Targets[0] == w.loop.Header, ext.Args[0], true) {
 			return constant(1)
 		}
 	}
 	return w.e.Of(v)
 }
 
-// implies reports whether fact holds whenever the i1 v is as given.
-func implies(v ir.Value, is bool, fact ir.Value) bool {
+// implies reports whether the i1 fact has the wanted value whenever v has the value is.
+func implies(v ir.Value, is bool, fact ir.Value, wanted bool) bool {
+	if not, ok := fact.(*ir.Instr); ok && not.Op == ir.Xor && not.Args[1].Ref() == "true" && v != fact {
+		return implies(v, is, not.Args[0], !wanted)
+	}
 	in, ok := v.(*ir.Instr)
 	if v == fact || !ok {
-		return v == fact && is
+		return v == fact && is == wanted
 	}
 	switch in.Op {
 	case ir.And, ir.Or:
-		return is == (in.Op == ir.And) && (implies(in.Args[0], is, fact) || implies(in.Args[1], is, fact))
+		return is == (in.Op == ir.And) && (implies(in.Args[0], is, fact, wanted) || implies(in.Args[1], is, fact, wanted))
 	case ir.Select:
 		short, long := in.Args[2], in.Args[1]
 		if !is {
 			short, long = long, short
 		}
 		n, constant := ir.IntValue(short)
-		return constant && (n != 0) != is && (implies(in.Args[0], is, fact) || implies(long, is, fact))
+		return constant && (n != 0) != is && (implies(in.Args[0], is, fact, wanted) || implies(long, is, fact, wanted))
 	case ir.ICmp:
 		opposite := map[string]string{"ult": "uge", "ugt": "ule", "slt": "sge", "sgt": "sle", "ne": "eq"}
 		other, ok := fact.(*ir.Instr)
-		return ok && !is && other.Op == ir.ICmp && opposite[other.Pred] == in.Pred && slices.EqualFunc(in.Args, other.Args, ir.SameValue)
+		return ok && is != wanted && other.Op == ir.ICmp && opposite[other.Pred] == in.Pred && slices.EqualFunc(in.Args, other.Args, ir.SameValue)
 	}
 	return false
 }

@@ -200,6 +200,9 @@ func (e *Evolution) describeMask(v ir.Value, x Expr, mask int64) (Expr, bool) {
 	if e.ClassOf(v) != nil && (narrows || low > smallDivisor || x.Has(isAddress)) {
 		return Expr{}, false
 	}
+	if high != 0 {
+		x.Poly = x.wrapped(kept)
+	}
 	p := x.Sub(e.remainder(Floor, x.Poly, low))
 	switch {
 	case high == 0:
@@ -213,7 +216,16 @@ func (e *Evolution) describeMask(v ir.Value, x Expr, mask int64) (Expr, bool) {
 }
 
 func (e *Evolution) describeSelect(v ir.Value, in *ir.Instr) (Expr, bool) {
-	x := e.selection(e.Test(in.Args[0]), e.Of(in.Args[1]), e.Of(in.Args[2]))
+	t, a, b := e.Test(in.Args[0]), e.Of(in.Args[1]), e.Of(in.Args[2])
+	if t.Op == Not {
+		t, a, b = t.negate(), b, a
+	}
+	// C++ passes a size of -1 to mean "all the rest"; the size is taken to be a real one.
+	if size := t.A.Plus(-1).Atom(); t.Op == Zero && size != nil && size.Kind == Param && e.bits(size.Class.Value) == 64 && b.Atom() == size {
+		b.Premises = b.with(t.Premises).needing(b.Poly, Range{0, Huge})
+		return b, true
+	}
+	x := e.selection(t, a, b)
 	return x, e.worthPieces(v, x)
 }
 
@@ -221,7 +233,7 @@ func (e *Evolution) describeSelect(v ir.Value, in *ir.Instr) (Expr, bool) {
 func (e *Evolution) selection(t Test, a, b Expr) Expr {
 	x := Expr{
 		Poly: e.choice(t.Cond, a.Poly, b.Poly), Base: a.Base, signed: a.signed && b.signed, unsigned: a.unsigned && b.unsigned,
-		Premises: t.with(a.onlyIf(t.Cond), b.onlyIf(t.Negate())),
+		Premises: t.with(a.onlyIf(t.Cond), b.onlyIf(t.Negate())), Scales: distinct(slices.Concat(a.Scales, b.Scales)),
 	}
 	x.Overflow = x.Overflow || a.Base != b.Base
 	return x
@@ -237,6 +249,11 @@ func (e *Evolution) worthPieces(v ir.Value, x Expr) bool {
 func (e *Evolution) describeIntrinsic(in *ir.Instr) (Expr, bool) {
 	name, width := effect.Intrinsic(in), in.Typ.Bits
 	operand := func(i int) Expr { return e.read(e.Of(in.Args[i]), width, name[0] != 'u') }
+	if size, left := e.chunk(in); left != nil {
+		x, rest := e.asUnsigned(e.Of(size), width), e.Of(left)
+		x.Premises = x.with(rest.Premises).needing(rest.Sub(x.Poly), Range{0, Huge})
+		return x, true
+	}
 	var p Poly
 	switch name {
 	case "expect":

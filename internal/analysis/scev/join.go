@@ -10,6 +10,9 @@ import (
 // block's immediate dominator.
 func (e *Evolution) ways(phi *ir.Instr) []Test {
 	top := e.Func.Idom(phi.Block)
+	for level := e.Func.Loops.Of(phi.Block); !e.Func.Loops.Of(top).Contains(level); {
+		top = e.Func.Idom(top)
+	}
 	w := pathWalker{e: e, top: top, fuel: maxPathBlocks}
 	ways := make([]Test, len(phi.Targets))
 	for i, pred := range phi.Targets {
@@ -32,11 +35,8 @@ type pathWalker struct {
 
 func (w *pathWalker) edge(from, to *ir.Block) Test {
 	f := w.e.Func
-	if l := f.Loops.Of(from); !f.Loops.Holds(l, to) {
-		// A loop with one way out is left by it whenever it is entered.
-		if len(f.Exits(l)) != 1 || f.Preheader(l) == nil || l.Parent != f.Loops.Of(to) {
-			return unknown()
-		}
+	// A loop with one way out is left by it whenever it is entered. Of others, the last iteration tells.
+	if l := f.Loops.Of(from); !f.Loops.Holds(l, to) && len(f.Exits(l)) == 1 && f.Preheader(l) != nil {
 		return w.block(f.Preheader(l))
 	}
 	if len(f.Succs(from)) == 1 {
@@ -50,8 +50,11 @@ func (w *pathWalker) block(b *ir.Block) Test {
 	if b == w.top {
 		return always()
 	}
-	if w.fuel--; w.fuel < 0 || !w.e.blocks[b] || f.Loops.Headed(b) != nil {
+	if w.fuel--; w.fuel < 0 || !w.e.blocks[b] {
 		return unknown()
+	}
+	if f.Loops.Headed(b) != nil {
+		return w.block(f.Preds(b)[0])
 	}
 	if above := f.Idom(b); f.Follows(b, above) {
 		return w.block(above)

@@ -190,6 +190,21 @@ func (p Poly) Substitute(a *Atom, with Poly) Poly {
 	return rest.Add(coefficient.Substitute(a, with).Mul(with))
 }
 
+// wrapped returns a polynomial that equals p modulo 2^bits, in which a coefficient just under that
+// power has become the small negative number that it stands for.
+func (p Poly) wrapped(bits int) Poly {
+	if bits > 62 {
+		return p
+	}
+	terms, power := slices.Clone(p.Terms), int64(1)<<bits
+	for i, t := range terms {
+		if low := t.Coef & (power - 1); low >= power-power/4 {
+			terms[i].Coef = low - power
+		}
+	}
+	return collect(terms, p.Overflow)
+}
+
 // Positive returns p or -p, whichever starts with a positive coefficient.
 func (p Poly) Positive() Poly {
 	if !p.IsZero() && p.Terms[0].Coef < 0 {

@@ -138,7 +138,11 @@ func (e *Evolution) compareEqual(a, b Expr, width int) Test {
 	premises := a.with(b.Premises)
 	if !(a.signed && b.signed) && !(a.unsigned && b.unsigned) {
 		limit := UnsignedRange(width).Hi
-		premises = premises.needing(a.Sub(b.Poly), Range{-limit, limit})
+		gap := a.Sub(b.Poly)
+		if width >= 32 {
+			gap = gap.wrapped(width)
+		}
+		return Test{equal(gap, Poly{}), premises.needing(gap, Range{-limit, limit})}
 	}
 	return Test{equal(a.Poly, b.Poly), premises}
 }
@@ -174,6 +178,12 @@ func (e *Evolution) Edge(from *ir.Block, targets ...*ir.Block) Test {
 	}
 	if linear := linearly(e, func() Test { return e.edge(from, targets) }); linear.Affine() {
 		return linear
+	}
+	leaves := func(to *ir.Block) bool { return !e.Func.Loops.Holds(e.Func.Loops.Of(from), to) }
+	if e.blocks[from] && slices.ContainsFunc(e.Func.Succs(from), leaves) && len(targets) < len(e.Func.Succs(from)) {
+		if bound := e.counted(t, e.Func.Loops.Of(from)); bound.Affine() && bound.checkable() {
+			return bound
+		}
 	}
 	return t
 }

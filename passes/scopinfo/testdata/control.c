@@ -166,7 +166,7 @@ KERNEL void boxed(int n, int m, unsigned *a) {
 }
 
 // model search 1
-KERNEL void search(int n, int m, unsigned *found, const unsigned *b) {
+KERNEL void search(int n, int m, unsigned *restrict found, const unsigned *b) {
   for (int i = 0; i < n; i++)
     for (int j = 0; j < m; j++)
       if (b[i * m + j] > 200) {
@@ -209,6 +209,20 @@ KERNEL void flat_product(int n, int m, unsigned *a) {
     a[k] += k;
 }
 
+// model stepped 2
+KERNEL void stepped(int total, int m, unsigned *a) {
+  for (int start = 0; start < total; start += m)
+    for (int j = 0; j < m; j++)
+      a[start + j] += start;
+}
+
+// model stepped_pointer 2
+KERNEL void stepped_pointer(unsigned *a, unsigned *end, long m) {
+  for (; a != end; a += m)
+    for (long j = 1; j < m; j++)
+      a[j] += a[j - 1];
+}
+
 int main(void) {
   EACH_SIZE {
     RUN(count_down(n, m, X)), RUN(unsigned_down(n, m, X)), RUN(strides(n, m, X)), RUN(not_equal(n, m, X));
@@ -217,5 +231,6 @@ int main(void) {
     RUN(divided(n, m, X, Y)), RUN(switched(n, m, X)), RUN(padded(n, m, X, Y)), SHOW(by_data(n, m, X, Y));
     RUN(boxed(n, m, X)), RUN(search(n, m, X, Y)), RUN(asserted(n, m, n * m, X)), RUN(traced(n, m == 20, X));
     SHOW(continued(n, X)), RUN(flat_product(n, m, X));
+    RUN(stepped(n * m, m, X)), RUN(stepped(n, m + 1, X)), RUN(stepped_pointer(X, X + n * m, m));
   }
 }

@@ -39,7 +39,7 @@ contains
   subroutine whole_arrays(c, a)
     real(8) :: c(:, :), a(:, :)
     c = 0.5d0 * c + transpose(a)
-    where (c > 3) c = c - a
+    c = merge(c - a, c, c > 3)
   end subroutine
 
   ! model sections 3
@@ -129,8 +129,9 @@ program main
     g = grid(n, field)
     !dir$ noinline
     call in_type(g)
+    if (n < 2) cycle
     !dir$ noinline
-    if (n > 1) call dot_products(field(:, 1), work, field(:, 2))
+    call dot_products(field(:, 1), work, field(:, 2))
     print *, sum(field), sum(work), sum(u), sum(g%cells)
   end do
 end program

@@ -46,6 +46,28 @@ pub fn chunks(n: usize, sums: &mut [f64], a: &[f64]) {
     }
 }
 
+// model chunks_counted 2
+#[no_mangle]
+#[inline(never)]
+pub fn chunks_counted(n: usize, c: &mut [f64], x: &[f64]) {
+    for (i, row) in c.chunks_mut(n).enumerate() {
+        for (j, out) in row.iter_mut().enumerate() {
+            *out += x[i] * x[j];
+        }
+    }
+}
+
+// model whole_chunks 2
+#[no_mangle]
+#[inline(never)]
+pub fn whole_chunks(n: usize, sums: &mut [f64], a: &[f64]) {
+    for row in a.chunks_exact(n) {
+        for j in 0..n {
+            sums[j] -= row[j];
+        }
+    }
+}
+
 // model chunks_zipped 2
 #[no_mangle]
 #[inline(never)]
@@ -131,6 +153,9 @@ fn main() {
         exact_chunks(n, &mut c, &a, &b);
         chunks(n, &mut c, &a);
         chunks(n + 1, &mut c, &a);
+        chunks_counted(n, &mut c, &a);
+        whole_chunks(n, &mut c, &a);
+        whole_chunks(n + 1, &mut c, &a);
         chunks_zipped(n, &mut c, &a);
         inclusive(n, &mut c);
         reversed(n, &mut c, &a);

@@ -1,0 +1,133 @@
+package scev
+
+import (
+	"slices"
+
+	"github.com/polly-go/polly-go/internal/analysis/cfg"
+	"github.com/polly-go/polly-go/internal/analysis/effect"
+	"github.com/polly-go/polly-go/ir"
+)
+
+// counted rewrites the exit test of a loop whose step is a parameter, such as i·step < n, as a bound
+// on its counter. It takes the step to be positive.
+func (e *Evolution) counted(t Test, l *cfg.Loop) Test {
+	gap := t.A
+	switch t.Op {
+	case Not:
+		return e.counted(Test{t.Args[0], t.Premises}, l).negate()
+	case Below:
+		gap, t.Premises = t.B.Sub(t.A).Plus(-1), t.needing(t.A, Range{0, Huge})
+	case NonNegative, Zero:
+	default:
+		return t
+	}
+	counter := e.Counter(l)
+	slope, first := gap.Coefficient(counter), gap.Substitute(counter, Poly{})
+	if slope.IsConst() || !slope.Invariant() || !first.Invariant() {
+		return t
+	}
+	step := slope.Positive()
+	rising := step.Equal(slope)
+	if rising {
+		if first = first.Scale(-1); t.Op != Zero {
+			first = first.Plus(-1)
+		}
+	}
+	last, premises, ok := e.quotient(first, step, t.Op == Zero)
+	switch premises = t.with(premises); {
+	case !ok:
+		return unknown()
+	case t.Op == Zero:
+		return Test{equal(counter.Poly(), last), premises}
+	case rising:
+		return Test{AtLeast(last, counter.Poly()).Negate(), premises}
+	}
+	return Test{AtLeast(last, counter.Poly()), premises}
+}
+
+// quotient returns ⌊p / divisor⌋ for invariants, on the premise that the divisor is positive and,
+// if exact, leaves no remainder.
+func (e *Evolution) quotient(p, divisor Poly, exact bool) (Poly, Premises, bool) {
+	premises := Premises{}.needing(divisor, Range{1, Huge})
+	whole, rest := p.DivMod(divisor)
+	if rest.IsZero() || !exact && rest.Equal(Const(-1)) {
+		return whole.Add(rest), premises, true
+	}
+	computedAhead := func(a *Atom) bool { return a.Kind == Param && a.Class.Outside }
+	if slices.ContainsFunc(slices.Concat(rest.Factors(), divisor.Factors()), func(a *Atom) bool { return !computedAhead(a) }) {
+		return Poly{}, premises, false
+	}
+	key := "quotient " + rest.Key() + " by " + divisor.Key()
+	if e.numbers[key] == nil {
+		var r recipe
+		e.numbered(key, r.divide(rest, divisor)).Recipe = r
+	}
+	// The guard checks the result, so the recipe may overflow or round either way.
+	q := e.param(e.numbers[key], false).Poly()
+	remainder := rest.Sub(q.Mul(divisor))
+	if exact {
+		return whole.Add(q), premises.needing(remainder, Range{}), true
+	}
+	return whole.Add(q), premises.needing(remainder, Range{0, Huge}).needing(divisor.Sub(remainder), Range{1, Huge}), true
+}
+
+// A recipe is a list of new instructions, as yet without names or a block, that can never trap.
+type recipe []*ir.Instr
+
+func (r *recipe) add(op ir.Opcode, args ...ir.Value) *ir.Instr {
+	in := &ir.Instr{Op: op, Typ: ir.IntType(64), Args: args}
+	*r = append(*r, in)
+	return in
+}
+
+func (r *recipe) divide(p, divisor Poly) ir.Value {
+	d, one := r.add(ir.Freeze, r.poly(divisor)), ir.IntConst(ir.IntType(64), 1)
+	positive := r.add(ir.ICmp, d, one)
+	positive.Typ, positive.Pred = ir.IntType(1), "sgt"
+	return r.add(ir.SDiv, r.poly(p), r.add(ir.Select, positive, d, one))
+}
+
+func (r *recipe) poly(p Poly) ir.Value {
+	var sum ir.Value = ir.IntConst(ir.IntType(64), 0)
+	for _, t := range p.Terms {
+		var product ir.Value = ir.IntConst(ir.IntType(64), t.Coef)
+		for _, a := range t.Atoms {
+			product = r.add(ir.Mul, product, r.param(a))
+		}
+		sum = r.add(ir.Add, sum, product)
+	}
+	return sum
+}
+
+func (r *recipe) param(a *Atom) ir.Value {
+	switch v := a.Class.Value; {
+	case v.Type().Kind == ir.Pointer:
+		return r.add(ir.PtrToInt, v)
+	case v.Type().Bits == 64:
+		return v
+	case a.Unsigned:
+		return r.add(ir.ZExt, v)
+	default:
+		return r.add(ir.SExt, v)
+	}
+}
+
+// chunk recognizes min(size, left) in a loop that takes that much from left each time, as Rust's
+// chunks does. The model takes every chunk to be whole.
+func (e *Evolution) chunk(v ir.Value) (size ir.Value, left *ir.Instr) {
+	call, ok := v.(*ir.Instr)
+	if !ok || effect.Intrinsic(call) != "umin" || !e.Inside(call) {
+		return nil, nil
+	}
+	for i, arg := range call.Args {
+		phi, ok := arg.(*ir.Instr)
+		if !ok || phi.Op != ir.Phi || !e.Inside(phi) || e.Func.Loops.Headed(phi.Block) == nil || e.ClassOf(call.Args[1-i]) == nil {
+			continue
+		}
+		next, ok := cfg.Incoming(phi, e.Func.Loops.Of(phi.Block).Latches[0]).(*ir.Instr)
+		if ok && next.Op == ir.Sub && next.Args[0] == phi && next.Args[1] == call {
+			return call.Args[1-i], phi
+		}
+	}
+	return nil, nil
+}
