@@ -30,6 +30,8 @@ type lexer struct {
 	pos int
 }
 
+func isLineBreak(c byte) bool { return c == '\n' || c == '\r' }
+
 func isDigit(c byte) bool { return c-'0' < 10 }
 
 func isNameByte(c byte) bool {
@@ -49,13 +51,15 @@ func isNumber(s string) bool {
 func (l *lexer) skipSpace() (newline bool) {
 	for l.pos < len(l.src) {
 		switch c := l.src[l.pos]; {
-		case c == '\n':
+		case isLineBreak(c):
 			newline = true
 			l.pos++
-		case c == ' ' || c == '\t' || c == '\r':
+		case c == ' ' || c == '\t':
 			l.pos++
 		case c == ';':
-			l.pos = lineEnd(l.src, l.pos)
+			for l.pos < len(l.src) && !isLineBreak(l.src[l.pos]) {
+				l.pos++
+			}
 		case c == '/' && strings.HasPrefix(l.src[l.pos:], "/*"):
 			end := strings.Index(l.src[l.pos+2:], "*/")
 			if end < 0 {
@@ -69,7 +73,7 @@ func (l *lexer) skipSpace() (newline bool) {
 	return newline
 }
 
-// lineEnd returns the offset of the first line break from pos on, or the length of src.
+// lineEnd returns the offset of the first line feed from pos on, or the length of src.
 func lineEnd(src string, pos int) int {
 	if n := strings.IndexByte(src[pos:], '\n'); n >= 0 {
 		return pos + n

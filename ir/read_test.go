@@ -70,6 +70,7 @@ func TestOrdinaryFilesReadAlike(t *testing.T) {
 	want := printed(t, parse(t, src))
 	for name, variant := range map[string]string{
 		"CRLF":             strings.ReplaceAll(src, "\n", "\r\n"),
+		"CR":               strings.ReplaceAll(src, "\n", "\r"),
 		"byte-order mark":  "\ufeff" + src,
 		"tabs":             strings.ReplaceAll(src, "\n  ", "\n\t"),
 		"no final newline": strings.TrimSpace(src),

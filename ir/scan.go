@@ -53,7 +53,7 @@ func (s *scanner) startsEntity(pos int) bool {
 
 // The classes of byte, as a string so that the table is constant: the scanner stops at each 'x'.
 const stopBytes = "" +
-	"x.........x....................." + // NUL, line feed
+	"x.........x..x.................." + // NUL, line feed, carriage return
 	".xxx....xxx....x...........x...." + // ! " # ( ) * / ;
 	"x..........................x.x.." + // @ [ ]
 	"...........................x.x.." + // { }
@@ -82,7 +82,7 @@ func (s *scanner) entity(start int) (e entity, next int) {
 		if l.pos == len(src) || len(s.open) == 0 && s.startsEntity(l.pos) {
 			return entity{start, start + len(strings.TrimRight(src[start:pos], " \t\r"))}, l.pos
 		}
-		if len(s.open) == 0 && strings.Contains(src[pos:l.pos], "\n") && s.looksFinished(start, pos, l.pos) {
+		if len(s.open) == 0 && strings.ContainsAny(src[pos:l.pos], "\r\n") && s.looksFinished(start, pos, l.pos) {
 			s.failNotIR(l.pos)
 		}
 		if l.pos == pos && src[pos] == '/' {
@@ -95,7 +95,7 @@ func (s *scanner) entity(start int) (e entity, next int) {
 // nextStop returns the offset of the next byte that matters. Inside brackets, line breaks do not.
 func nextStop(src string, pos int, inBrackets bool) int {
 	for i, c := range []byte(src[pos:]) {
-		if stopBytes[c] == 'x' && (c != '\n' || !inBrackets) {
+		if stopBytes[c] == 'x' && (!inBrackets || !isLineBreak(c)) {
 			return pos + i
 		}
 	}
@@ -112,7 +112,7 @@ func (s *scanner) looksFinished(start, end, next int) bool {
 // atGap reports whether a line break or a comment starts at pos.
 func (s *scanner) atGap(pos int) bool {
 	c := s.src[pos]
-	return c == '\n' || c == ';' || c == '/' && strings.HasPrefix(s.src[pos:], "/*")
+	return isLineBreak(c) || c == ';' || c == '/' && strings.HasPrefix(s.src[pos:], "/*")
 }
 
 // step deals with the stop byte at pos and returns the offset after it.
