@@ -79,12 +79,11 @@ func TestImportFromPolly(t *testing.T) {
 	dir := t.TempDir()
 	// Up to LLVM 21 the export is a pass of its own.
 	for _, passes := range []string{"-passes=polly-custom<export-jscop>", "-passes=function(scop(polly-export-jscop))"} {
-		_ = exec.Command(k.LLVM.Opt, passes, "-polly-process-unprofitable", "-polly-import-jscop-dir="+dir, "-disable-output", in).Run()
+		_ = exec.Command(k.LLVM.Opt, passes, "-polly-process-unprofitable", "-polly-ignore-func=main", "-polly-import-jscop-dir="+dir, "-disable-output", in).Run()
 	}
 	if files, _ := os.ReadDir(dir); len(files) == 0 {
 		t.Skip("needs an opt with Polly")
 	}
-	os.Remove(exported(t, dir, "main___"))
 	load, product := "-import-scops="+dir, exported(t, dir, "product___")
 	const schedule = `("schedule": ".*\[i0, i1, i2\] -> \[)`
 	t.Run("tiled", func(t *testing.T) {

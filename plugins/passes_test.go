@@ -192,6 +192,15 @@ func TestFunctionCanCallSomethingNew(t *testing.T) {
 	matches(t, got.Stdout, "^!!!![0-9a-f]")
 }
 
+func TestPatchCannotLoseGeneratedCode(t *testing.T) {
+	_, in := kernels(t)
+	pass := sdk.Pass{Name: "test", Func: func(f *sdk.Func) error {
+		f.Function, f.Patch = append(f.Function, '\n'), &pb.Patch{}
+		return nil
+	}}
+	pollyGo(t, "-load-plugin="+sdktest.Plugin(t, pass), "-passes=codegen,test", "-only=skewed", "-strict", in).expect(1, "must only add")
+}
+
 func TestBadFunctionsAreRefused(t *testing.T) {
 	k, in := kernels(t)
 	for want, edit := range map[string][2]string{

@@ -8,6 +8,7 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
+	"github.com/polly-go/polly-go/internal/remark"
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/ir"
 	"github.com/polly-go/polly-go/pipeline"
@@ -48,7 +49,7 @@ func accept(u *pipeline.Unit, product pb.Pass_Product, sent, reply *pb.Unit) err
 	if replaced {
 		u.Modified = true
 		u.Func.NameValues()
-		return acceptPatch(u, reply.GetPatch())
+		return acceptPatch(u, sent.GetPatch(), reply.GetPatch())
 	}
 	return nil
 }
@@ -96,6 +97,9 @@ func acceptModels(u *pipeline.Unit, sent, reply *pb.Unit) error {
 		}
 		s, err := decoder.Edited(old, m)
 		if err != nil {
+			u.Remarks = slices.DeleteFunc(u.Remarks, func(r remark.Remark) bool {
+				return r.Kind == remark.Passed && r.Pass == "" && r.Location == old.Location
+			})
 			u.Failures = append(u.Failures, pipeline.Failure{Location: old.Location, Message: "the result is malformed: " + err.Error()})
 			continue
 		}
@@ -143,17 +147,27 @@ func knownInstructions(f, old *ir.Func) error {
 	return nil
 }
 
-func acceptPatch(u *pipeline.Unit, m *pb.Patch) error {
-	if m == nil {
+func acceptPatch(u *pipeline.Unit, sent, reply *pb.Patch) error {
+	if reply == nil {
 		return nil
 	}
-	u.Patch = wire.DecodePatch(m)
+	old := wire.DecodePatch(sent)
+	u.Patch = wire.DecodePatch(reply)
+	if p := u.Patch; !extends(p.Definitions, old.Definitions) || !extends(p.Declarations, old.Declarations) ||
+		!extends(p.Destructors, old.Destructors) || !extends(p.Nodes, old.Nodes) || !extends(p.Groups, old.Groups) ||
+		old.Allocates && !p.Allocates || old.Synchronizes && !p.Synchronizes {
+		return errors.New("the patch that came back must only add to the one that was sent")
+	}
 	for _, symbol := range slices.Concat(u.Patch.Definitions, u.Patch.Declarations) {
 		if err := readSymbol(u.Module, symbol); err != nil {
 			return fmt.Errorf("the new symbol @%s: %w", symbol.Name, err)
 		}
 	}
 	return nil
+}
+
+func extends[T comparable](list, start []T) bool {
+	return len(list) >= len(start) && slices.Equal(list[:len(start)], start)
 }
 
 func readSymbol(module *ir.Module, symbol ir.Symbol) error {

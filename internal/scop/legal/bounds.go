@@ -91,8 +91,8 @@ func (c *checker) cellsInBounds(array *scop.Array, cells isl.Map, write bool) er
 		outside := cells.SubtractRange(c.footprint(cells.Space().Range(), write))
 		return c.ifAnyPair(outside, "%[1]s reaches %[2]s, which the program might not "+verb)
 	}
-	if len(array.Strides) > 0 || array.Class == scop.Register && len(array.Sizes) > 0 {
-		return fmt.Errorf("the subscripts of %s do not fit its class of storage", array.Name)
+	if len(array.Strides) > 0 || array.Class == scop.Register && len(array.Sizes) > 0 || array.Class == scop.Stack && !isSmall(array) {
+		return fmt.Errorf("the size of %s does not fit its class of storage", array.Name)
 	}
 	space := cells.Space().Range()
 	for d, size := range array.Sizes {
@@ -108,6 +108,18 @@ func (c *checker) cellsInBounds(array *scop.Array, cells isl.Map, write bool) er
 		}
 	}
 	return nil
+}
+
+// isSmall reports whether the array has a constant size that is safe on any thread's stack.
+func isSmall(array *scop.Array) bool {
+	const maxCells = 1 << 15
+	cells := int64(1)
+	for _, size := range array.Sizes {
+		if cells *= min(max(size.Const, 1), maxCells+1); size.Op != scop.OpConst || cells > maxCells {
+			return false
+		}
+	}
+	return true
 }
 
 // footprint returns the cells in the space of an array that the old model is sure to write, or to touch.

@@ -147,6 +147,7 @@ func TestCheck(t *testing.T) {
 		{name: "past the program's cells", build: free, edit: func(m model) { m.redirect("S", 0, "{ S[i,j] -> B[i,j+1] }") }, want: "might not touch"},
 		{name: "writes what was only read", build: free, edit: func(m model) { m.redirect("S", 1, "{ S[i,j] -> B[i,j] }") }, want: "might not write"},
 		{name: "out of bounds", build: throughRow, edit: all(expandRow, func(m model) { m.Array("H").Sizes[1] = scop.Const(3) }), want: `H\[\d, 3\], which is out of bounds`},
+		{name: "too much stack", build: throughRow, edit: all(expandRow, func(m model) { m.Array("H").Class = scop.Stack }), want: "does not fit its class"},
 		{name: "another type", build: throughRow, edit: all(expandRow, func(m model) { m.Array("H").Elem = ir.IntType(32) }), want: "type is i64, but H holds i32"},
 
 		{name: "new instructions", build: rowSum, edit: func(m model) { m.Stmts[0].Body.Blocks[0].Instrs[2].Op = ir.Xor }, want: "only a trusted pass"},

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -280,6 +281,9 @@ func (d *Decoder) access(m *pb.Access, instrs []*ir.Instr) *scop.Access {
 // parseFunc reads a definition. If lines has one entry per instruction they get those, else none.
 func parseFunc(m *ir.Module, text string, lines []int32) (*ir.Func, error) {
 	f, err := m.ParseFunc(text)
+	if located, ok := errors.AsType[*ir.Error](err); ok {
+		located.File = "<text>" // The place is not one in the input file.
+	}
 	if err != nil {
 		return nil, err
 	}

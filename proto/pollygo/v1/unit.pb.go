@@ -377,7 +377,7 @@ func (x *Failure) GetMessage() string {
 	return ""
 }
 
-// A Patch is what the working copy needs added to its module.
+// A Patch is what the working copy needs added to its module. A pass may only add to it.
 type Patch struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// New functions and variables, which should be internal. One whose name is taken is renamed.
