@@ -5,7 +5,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"strings"
 	"testing"
 
 	"github.com/polly-go/polly-go/internal/testkit"
@@ -42,7 +41,7 @@ func TestExportAndImport(t *testing.T) {
 	})
 	t.Run("legal", func(t *testing.T) {
 		rewrite(t, product, `("time": ".*-> )\[(\w+), (\w+), (\w+)\]`, "$1[$4, $2, $3]")
-		got := k.Compare(in, load, "-only=product", "-print-after=import-scops")
+		got := testkit.New(t).Compare(in, load, "-only=product", "-print-after=import-scops")
 		got.RequireOptimized("product")
 		matches(t, got.Log, `-> \[i2, i0, i1\]`, "skewed.*json belongs to no SCoP")
 	})
@@ -68,42 +67,48 @@ func TestExportAndImport(t *testing.T) {
 		later := filepath.Join(k.Dir, "later")
 		pollyGo(t, in, "-passes=mse,export-scops", "-export-scops="+later).expect(0)
 		matches(t, k.Read(exported(t, later, "row_sums.")), "STORAGE_HEAP")
-		k.Compare(in, "-passes=mse,import-scops", "-import-scops="+later).RequireOptimized("row_sums")
+		testkit.New(t).Compare(in, "-passes=mse,import-scops", "-import-scops="+later).RequireOptimized("row_sums")
 	})
 	pollyGo(t, in, "-import-scops="+filepath.Join(k.Dir, "none")).expect(1, "no such file")
 	pollyGo(t, in, "-export-scops="+in).expect(1, "not a directory")
 }
 
-func TestImportFromPolly(t *testing.T) {
-	k, in := kernels(t)
+// fromPolly returns the directory of the .jscop files that Polly writes for three of the kernels.
+func fromPolly(t *testing.T, k *testkit.Kit, in string, flags ...string) string {
 	dir := t.TempDir()
-	// Up to LLVM 21 the export is a pass of its own.
+	flags = append(flags, "-polly-process-unprofitable", "-polly-ignore-func=main,row_sums", "-polly-import-jscop-dir="+dir, "-disable-output", in)
+	// The spelling changed in LLVM 22.
 	for _, passes := range []string{"-passes=polly-custom<export-jscop>", "-passes=function(scop(polly-export-jscop))"} {
-		_ = exec.Command(k.LLVM.Opt, passes, "-polly-process-unprofitable", "-polly-ignore-func=main", "-polly-import-jscop-dir="+dir, "-disable-output", in).Run()
+		_ = exec.Command(k.LLVM.Opt, append(flags, passes)...).Run()
 	}
 	if files, _ := os.ReadDir(dir); len(files) == 0 {
 		t.Skip("needs an opt with Polly")
 	}
-	load, product := "-import-scops="+dir, exported(t, dir, "product___")
-	const schedule = `("schedule": ".*\[i0, i1, i2\] -> \[)`
-	t.Run("tiled", func(t *testing.T) {
-		rewrite(t, product, schedule+`i0, i1, i2`, "${1}floor(i2/8), i1, i0, i2")
-		got := k.Compare(in, load, "-remarks")
-		got.RequireOptimized("product", "skewed", "two_loops", "row_sums")
-		if n := strings.Count(got.Log, "took the schedule from"); n != 4 {
-			t.Errorf("took %d schedules:\n%s", n, got.Log)
-		}
-	})
-	t.Run("illegal", func(t *testing.T) {
-		rewrite(t, product, schedule+`i0, i1, i2`, "${1}i0, i1, -i2")
-		pollyGo(t, in, load, "-strict").expect(1, "now runs before")
-	})
-	t.Run("another depth", func(t *testing.T) {
-		rewrite(t, product, `\[i0, i1, i2\]`, "[i0, i1]")
-		pollyGo(t, in, load).expect(1, `Stmt_\w+ lies in 2 loops there, and in 3 here`)
-	})
-	t.Run("another name", func(t *testing.T) {
-		rewrite(t, product, `Stmt_\w+`, "Stmt_other")
-		pollyGo(t, in, load).expect(1, `none of its statements is in a SCoP of product, which has Stmt_`)
-	})
+	return dir
+}
+
+func TestImportFromPolly(t *testing.T) {
+	k, in := kernels(t)
+	numbered, named := fromPolly(t, k, in), fromPolly(t, k, in, "-polly-use-llvm-names")
+	const schedule = `("schedule": ".*\[i0, i1, i2\] -> \[)i0, i1, i2`
+	for _, dir := range []string{numbered, named} {
+		t.Run("tiled", func(t *testing.T) {
+			rewrite(t, exported(t, dir, "product___"), schedule, "${1}floor(i2/8), i1, i0, i2")
+			got := testkit.New(t).Compare(in, "-import-scops="+dir, "-print-after=import-scops")
+			got.RequireOptimized("product", "skewed", "two_loops")
+			matches(t, got.Log, `-> \[\w+, i1, i0, i2\]`)
+		})
+	}
+	for want, test := range map[string]struct{ dir, function, pattern, replacement string }{
+		"now runs before": {named, "product", schedule, "${1}i0, i1, -i2"},
+		`Stmt_\w+ lies in 2 loops there, and in 3 here`:                    {named, "product", `\[i0, i1, i2\]`, "[i0, i1]"},
+		`has no statement Stmt_for\w+\nthe SCoP has no statement Stmt_new`: {named, "product", `Stmt_\w+`, "Stmt_new"},
+		"starts at %gone, which is in no SCoP":                             {named, "product", `"name": "%`, `"name": "%gone---`},
+		"has 2 numbered statements, and the SCoP has 1":                    {numbered, "skewed", `"statements": \[`, `"statements": [{},`},
+	} {
+		t.Run(want, func(t *testing.T) {
+			rewrite(t, exported(t, test.dir, test.function+"___"), test.pattern, test.replacement)
+			pollyGo(t, in, "-import-scops="+test.dir, "-strict").expect(1, want)
+		})
+	}
 }

@@ -19,7 +19,7 @@ func FuzzImport(f *testing.F) {
 			name, _, _ := strings.Cut(block, "[")
 			statements = append(statements, fmt.Sprintf(`{"name": "Stmt_%s", "schedule": "{ S%d%s }"}`, name, i, block))
 		}
-		f.Add(true, []byte(`{"statements": [`+strings.Join(statements, ",")+`]}`))
+		f.Add(true, []byte(`{"name": "%rows---%done", "statements": [`+strings.Join(statements, ",")+`]}`))
 		return err
 	})
 	f.Fuzz(func(t *testing.T, polly bool, text []byte) {
