@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"path"
 	"runtime"
 	"slices"
@@ -53,7 +54,7 @@ func (p *Pass) applyToScops(ctx context.Context, u *Unit, opts Options) error {
 		}
 		job := &Job{Unit: u, Scop: s.Clone(), Options: opts}
 		earlier := len(u.Remarks)
-		done := u.Isolate(s.Location, func(a *isl.Arena) error {
+		done := u.IsolateWithin(shareAtDepth(s.Depth), s.Location, func(a *isl.Arena) error {
 			job.Arena = a
 			return p.RunScop(job)
 		})
@@ -65,13 +66,26 @@ func (p *Pass) applyToScops(ctx context.Context, u *Unit, opts Options) error {
 	return nil
 }
 
+// shareAtDepth shrinks the budget for very deep nests, in which each operation takes far longer.
+func shareAtDepth(depth int) float64 {
+	const fullDepth = 8
+	ratio := fullDepth / float64(max(depth, fullDepth))
+	return ratio * ratio * ratio
+}
+
 // Isolate runs the work on the loop nest at one location in a fresh arena with the budget, and
 // reports whether it succeeded. If not, it takes back what the work added to Remarks, Outcomes and
 // Patch, and records why: a spent budget as a rejection, an error or a panic as a failure.
 // It cannot take back edits to Func, so the work must make those last.
 func (u *Unit) Isolate(at remark.Location, work func(*isl.Arena) error) bool {
+	return u.IsolateWithin(1, at, work)
+}
+
+// IsolateWithin is [Unit.Isolate] with a share of the budget, for work whose operations are slow or that is tried often.
+func (u *Unit) IsolateWithin(share float64, at remark.Location, work func(*isl.Arena) error) bool {
+	quota := max(isl.Quota(share*float64(min(u.budget(), math.MaxInt64))), 1)
 	remarks, outcomes, patch := len(u.Remarks), len(u.Outcomes), u.Patch.Clone()
-	err := guard(func() error { return isl.With(u.budget(), work) })
+	err := guard(func() error { return isl.With(quota, work) })
 	if err != nil {
 		u.Remarks, u.Outcomes, u.Patch = u.Remarks[:remarks], u.Outcomes[:outcomes], patch
 		u.recordError(at, err)
@@ -93,7 +107,7 @@ func (u *Unit) recordError(at remark.Location, err error) {
 		return
 	}
 	u.reject(at, remark.OverQuota,
-		fmt.Sprintf("the nest is too complex for the budget of %d isl operations", u.budget()),
+		fmt.Sprintf("the nest is too complex to analyse within -budget=%d", u.budget()),
 		"split the nest, simplify its bounds and subscripts, or raise -budget")
 }
 
