@@ -31,7 +31,7 @@ func (c *checker) inBounds() error {
 			if !changed && sameArrays {
 				continue
 			}
-			if err := c.accessInBounds(st, access, changed); err != nil {
+			if err := c.accessInBounds(st, i, changed); err != nil {
 				return fmt.Errorf("access %d of %s: %w", i, st.Name, err)
 			}
 		}
@@ -39,8 +39,8 @@ func (c *checker) inBounds() error {
 	return nil
 }
 
-func (c *checker) accessInBounds(st *scop.Stmt, access *scop.Access, changed bool) error {
-	served := c.a.Set(st.Domain).Space().EmptySet()
+func (c *checker) accessInBounds(st *scop.Stmt, i int, changed bool) error {
+	access, served := st.Accesses[i], c.a.Set(st.Domain).Space().EmptySet()
 	for _, cells := range access.Relation(c.a, st).Maps() {
 		array := c.after.Array(cells.TupleName(isl.Out))
 		if old := c.before.Array(array.Name); !changed && old != nil && samePlace(old, array) {
@@ -53,6 +53,9 @@ func (c *checker) accessInBounds(st *scop.Stmt, access *scop.Access, changed boo
 			return err
 		}
 		served = served.Union(cells.Domain())
+		if old := c.before.Stmt(st.Name); old != nil && array.Class == scop.Original {
+			cells = cells.Subtract(old.Accesses[i].Relation(c.a, old).ExtractMap(cells.Space()))
+		}
 		if err := c.cellsInBounds(array, cells, access.IsWrite()); err != nil {
 			return err
 		}
@@ -81,8 +84,11 @@ func (c *checker) arraysOf(access *scop.Access) []string {
 }
 
 // cellsInBounds checks cells, { Stmt[] -> Array[] }. Nothing is known of the size of the program's
-// own memory, so there an access must keep to the cells that the program was sure to touch.
+// own memory, so there an access may move only to cells that the program was sure to touch.
 func (c *checker) cellsInBounds(array *scop.Array, cells isl.Map, write bool) error {
+	if cells.IsEmpty() {
+		return nil
+	}
 	if array.Class == scop.Original {
 		verb := "touch"
 		if write {

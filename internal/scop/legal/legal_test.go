@@ -71,6 +71,11 @@ func copyBack(row string) func(model) {
 	}
 }
 
+func packFirstRow(m model) {
+	m.heap("H")
+	m.Schedule = sequence(loop(m.stmt("Copy[j]", "H[0,j] = B[0,j]")), m.Schedule)
+}
+
 func private(depth int) func(model) { return func(m model) { m.Array("x").Private = depth } }
 
 func TestCheck(t *testing.T) {
@@ -140,6 +145,12 @@ func TestCheck(t *testing.T) {
 			m.redirect("S", 0, "{ S[i,j] -> H[j,i] }")
 			m.Schedule = sequence(loop(loop(m.stmt("Copy[i,j]", "H[j,i] = B[i,j]"))), m.Schedule)
 		}},
+		{name: "a conditional read stays in part", build: func() model {
+			m := free()
+			m.Stmts[0].Accesses[0].Instr.Block = &ir.Block{}
+			m.Schedule = sequence(loop(m.stmt("T[j]", "C[0,j] = B[0,j]")), m.Schedule)
+			return m
+		}, edit: func(m model) { m.redirect("S", 0, "{ S[0,j] -> H[0,j]; S[i,j] -> B[i,j] : i > 0 }"); packFirstRow(m) }},
 		{name: "a copy that clobbers", build: nest("A[i,j] = B[i,j] - A[i,j]"), edit: func(m model) {
 			m.Schedule = sequence(m.Schedule, loop(m.stmt("Copy[j]", "A[0,j] = B[0,j]")))
 		}, want: "now ends with the initial value of B"},
