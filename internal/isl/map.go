@@ -37,7 +37,7 @@ func (m Map) take() *C.isl_map { return C.isl_map_copy(m.p) }
 
 // Map parses text.
 func (a *Arena) Map(text Text) Map {
-	return a.relation(C.isl_map_read_from_str(a.ctx, a.cString(string(text))))
+	return parseOnce(a.maps, text, func() Map { return a.relation(C.isl_map_read_from_str(a.ctx, a.cString(string(text)))) })
 }
 
 // Text prints m.

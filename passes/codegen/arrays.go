@@ -66,7 +66,7 @@ func (l *lowering) placeOriginal(array *scop.Array, context isl.Set) *placement 
 	// A member of a packed struct is aligned only as well as the program's own accesses say.
 	for _, st := range l.s.Stmts {
 		for _, access := range st.Accesses {
-			if align := access.Instr.Align; align > 0 && align < p.align && strings.Contains(string(access.Original), array.Name+"[") {
+			if align := access.Instr.Align; align > 0 && align < p.align && strings.Contains(string(access.Original+access.Latest), " "+array.Name+"[") {
 				p.align = align
 			}
 		}

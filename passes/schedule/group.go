@@ -233,7 +233,7 @@ func (p *planner) dependence(from, to *part, chosen func(x, y *scop.Access) bool
 			// A load and a store of one element conflict with the same instances.
 			key := [3]isl.Text{x.Access.Latest, y.Access.Latest, isl.Text(x.Array.Name)}
 			if x.MayConflict(y) && chosen(x.Access, y.Access) && !slices.Contains(seen, key) {
-				conflicts, seen, scalar = append(conflicts, x.SameCell(y)), append(seen, key), scalar || p.scalars[x.Array]
+				conflicts, seen, scalar = append(conflicts, x.SameCell(y)), append(seen, key), scalar || p.passesScalar(x)
 			}
 		}
 	}
@@ -268,6 +268,13 @@ func (p *planner) dependence(from, to *part, chosen func(x, y *scop.Access) bool
 	sameLoops := shared == len(from.Loops) && shared == len(to.Loops)
 	glued := scalar && sameLoops && shared > 0 || forbidsDistribution(from.Stmt, to.Stmt)
 	return (&dependence{glued: glued}).restricted(from, to, ordered)
+}
+
+// passesScalar reports whether t touches a scalar that no deeper loop uses.
+func (p *planner) passesScalar(t dataflow.Touch) bool {
+	return p.scalars[t.Array] && !slices.ContainsFunc(p.origins, func(o *origin) bool {
+		return len(o.Loops) > len(t.Loops) && slices.ContainsFunc(o.touches, func(u dataflow.Touch) bool { return u.Array == t.Array })
+	})
 }
 
 func forbidsDistribution(x, y *scop.Stmt) bool {

@@ -117,7 +117,7 @@ func (k *kernel) streaming() *cost.Nest {
 			c.offer(cost.Around(sunk, slices.Concat(k.tilesOf(y.loop(), 16), rest)...), margin)
 		}
 		for _, jam := range []int{4, 8} {
-			if k.perfect && len(k.loops) > 0 && k.mayJam && k.width > 1 && jam*k.size <= maxCode {
+			if k.perfect && len(k.loops) > 0 && k.mayJam && k.width > 1 && jam*k.size <= maxCode && k.runsAlongRows(x) {
 				// Several terms of a sum for each load and store of its element.
 				last := len(k.loops) - 1
 				loops := slices.Concat(rest, k.loops[:last], []*cost.Loop{inLanes(k.loops[last], 0, jam), inLanes(x.loop(), k.width, 1)})
@@ -126,6 +126,13 @@ func (k *kernel) streaming() *cost.Nest {
 		}
 	}
 	return c.best
+}
+
+// runsAlongRows reports whether x is long, and every access that it moves goes to the next element.
+func (k *kernel) runsAlongRows(x *axis) bool {
+	return k.extent(k.g, x, k.v) >= float64(8*k.width) && !slices.ContainsFunc(k.g.parts, func(part *part) bool {
+		return slices.ContainsFunc(part.work.Refs, func(r *cost.Ref) bool { return r.Step(x.leads[part.index]) > r.Bytes })
+	})
 }
 
 // sink returns n with loop around each run of statements in it.

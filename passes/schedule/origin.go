@@ -159,7 +159,8 @@ func (o *origin) rebase(d int, subscripts []subscript) {
 	}
 	var shift [cost.MaxLoops]int64
 	var offset int64
-	fewest := terms(shift) + 1
+	// A skew must save terms, while a mere offset, which aligns statements, need not.
+	fewest := 2*terms(shift) + 1
 	for _, s := range subscripts {
 		sign := s.coefs[d]
 		if sign*sign != 1 || slices.ContainsFunc(s.coefs[d+1:], func(coef int64) bool { return coef != 0 }) {
@@ -169,7 +170,11 @@ func (o *origin) rebase(d int, subscripts []subscript) {
 		for e := range d {
 			candidate[e] = sign * s.coefs[e]
 		}
-		if n := terms(candidate); n < fewest {
+		n := 2 * terms(candidate)
+		if candidate != [cost.MaxLoops]int64{} {
+			n++
+		}
+		if n < fewest {
 			fewest, shift, offset = n, candidate, sign**s.offset
 			if o.coords[d], o.falling = s.aff, o.falling&^(1<<d); sign < 0 {
 				o.coords[d], o.falling = s.aff.Neg(), o.falling|1<<d

@@ -17,6 +17,10 @@ const (
 	maxGroups = 400
 	// maxFused is the most statements that are tried in one loop which the source has apart.
 	maxFused = 16
+	// idealCycles is what an instance takes in a register block.
+	idealCycles = 0.15
+	// codePerPercent is the instructions that are worth adding to save a hundredth of the ideal time.
+	codePerPercent = 120
 )
 
 // A planner searches for the cheapest order of one SCoP.
@@ -38,6 +42,8 @@ type planner struct {
 	pieces map[*cost.Work]piece
 	works  map[piece]*cost.Work
 	groups int
+// ideal is about the least time that the SCoP could take.
+ideal float64
 }
 
 // A view is the loops that have been chosen around a group.
@@ -75,8 +81,9 @@ func (c *choice) offer(n *cost.Nest, factor float64) bool {
 	return true
 }
 
+// price counts the size of the code too, so that what takes little time stays simple.
 func (p *planner) price(n *cost.Nest, v view) float64 {
-	return p.target.Cycles(cost.Around(n, v.outer...), p.temporaries, nil)
+	return p.target.Cycles(cost.Around(n, v.outer...), p.temporaries, nil) + n.Code()/codePerPercent*p.ideal/100
 }
 
 // plan returns the cheapest order found for g.
@@ -84,7 +91,7 @@ func (p *planner) plan(g *group, v view) *cost.Nest {
 	p.groups++
 	c := p.choose(v)
 	c.offer(p.source(g, v), 1)
-	if !slices.ContainsFunc(g.parts, func(part *part) bool { return len(g.free(part.origin)) > 0 }) {
+	if c.cycles < p.ideal/50 || !slices.ContainsFunc(g.parts, func(part *part) bool { return len(g.free(part.origin)) > 0 }) {
 		return c.best
 	}
 	if components := g.components(); len(components) > 1 {
@@ -110,13 +117,13 @@ func (p *planner) distributed(g *group, components [][]*part, v view) *cost.Nest
 			for !uses(clusters[last]) {
 				last--
 			}
-			clusters, plans, _ = p.fuse(g, v, clusters, plans, first, last+1)
+			clusters, plans, _ = p.fuse(g, v, clusters, plans, first, last+1, thrift(array))
 		}
 	}
 	for i := 0; i+1 < len(clusters); {
 		fused := false
 		if shareArray(clusters[i], clusters[i+1]) {
-			clusters, plans, fused = p.fuse(g, v, clusters, plans, i, i+2)
+			clusters, plans, fused = p.fuse(g, v, clusters, plans, i, i+2, margin)
 		}
 		if !fused {
 			i++
@@ -125,8 +132,17 @@ func (p *planner) distributed(g *group, components [][]*part, v view) *cost.Nest
 	return sequence(plans...)
 }
 
-// fuse replaces the clusters from first up to end by one, if that is cheaper.
-func (p *planner) fuse(g *group, v view, clusters [][]*part, plans []*cost.Nest, first, end int) ([][]*part, []*cost.Nest, bool) {
+// thrift returns the gain that fusion must bring to be chosen for a temporary. Keeping a large one
+// small is worth a little time.
+func thrift(temporary *scop.Array) float64 {
+	if temporary.Rank() > 1 {
+		return 0.95
+	}
+	return margin
+}
+
+// fuse replaces the clusters from first up to end by one, if that is cheaper by the factor.
+func (p *planner) fuse(g *group, v view, clusters [][]*part, plans []*cost.Nest, first, end int, factor float64) ([][]*part, []*cost.Nest, bool) {
 	parts := slices.Concat(clusters[first:end]...)
 	if end-first < 2 {
 		return clusters, plans, false
@@ -135,8 +151,8 @@ func (p *planner) fuse(g *group, v view, clusters [][]*part, plans []*cost.Nest,
 	c.offer(sequence(plans[first:end]...), 1)
 	apart := c.best
 	c.offer(p.source(both, v), 1)
-	if len(parts) <= maxFused && p.groups < maxGroups && v.strip == 0 {
-		c.offer(p.fused(both, v), margin)
+	if len(parts) <= maxFused && p.groups < maxGroups && v.strip == 0 && c.cycles > p.ideal/20 {
+		c.offer(p.fused(both, v), factor)
 	}
 	if c.best == apart {
 		return clusters, plans, false

@@ -1,7 +1,8 @@
 package schedule
 
 import (
-	"slices"
+	"math/bits"
+"slices"
 
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/internal/scop/cost"
@@ -60,9 +61,9 @@ func (k *kernel) blocks() []block {
 			blocks = append(blocks, b)
 		}
 	}
-	shapes := [][2]int{{2, 2}, {4, 1}, {8, 1}, {4, 2}, {3, 3}, {6, 2}}
+	shapes := [][2]int{{2, 2}, {4, 1}, {8, 1}, {4, 2}, {6, 2}}
 	if k.target.Registers > 16 {
-		shapes = append(shapes, [2]int{4, 4}, [2]int{12, 2}, [2]int{8, 3}, [2]int{6, 4})
+		shapes = append(shapes, [2]int{4, 4}, [2]int{12, 2}, [2]int{6, 4})
 	}
 	for _, x := range slices.Backward(k.parallel) {
 		for _, rows := range []int{2, 4, 8} {
@@ -113,14 +114,14 @@ func (k *kernel) cacheBlocked(b block, across, down []*cost.Ref) *cost.Nest {
 		extent, _ := k.reach(k.g, l.Leads, k.v)
 		inner *= extent
 	}
-	depth := max(int64(float64(terms)/inner), 1)
+	depth := powerOfTwo(int64(float64(terms) / inner))
 	if extent, certain := k.reach(k.g, k.loops[0].Leads, k.v); certain {
 		terms = int64(min(float64(depth), extent) * inner)
 	} else {
 		terms = int64(float64(depth) * inner)
 	}
 	fitting := func(bytes, unit int64) int64 {
-		return min(max(bytes/(terms*element*streams)/unit, 1), 4096/unit) * unit
+		return powerOfTwo(min(bytes/(terms*element*streams), 4096)/unit) * unit
 	}
 
 	var outside, inside []*cost.Loop
@@ -141,6 +142,9 @@ func (k *kernel) cacheBlocked(b block, across, down []*cost.Ref) *cost.Nest {
 	inside[0].Pack = slices.Concat(inside[0].Pack, across)
 	return cost.Around(k.core, slices.Concat(outside, inside, b.loops())...)
 }
+
+// powerOfTwo rounds n down. Tiles of such sizes nest evenly, which keeps their bounds simple.
+func powerOfTwo(n int64) int64 { return 1 << (bits.Len64(uint64(max(n, 1))) - 1) }
 
 func (k *kernel) movesAny(l *cost.Loop, refs []*cost.Ref) bool {
 	return slices.ContainsFunc(k.g.parts, func(part *part) bool {

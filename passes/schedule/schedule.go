@@ -74,13 +74,12 @@ func run(job *pipeline.Job) error {
 	if !force && !best.pays(nil) {
 		return decline(noGain, "no other order of its loops is expected to be faster", "")
 	}
-	gain := best.baseline(nil) / best.cycles()
 	best.s.Schedule, best.s.Changed = best.tree, true
 	if !force {
 		best.s.Worthwhile = best.worthwhile()
 	}
 	*job.Scop = *best.s
-	job.Remark(remark.Remark{Kind: remark.Passed, Reason: scheduled, Message: fmt.Sprintf("%s; predicted speed-up %.1f", summarize(job.Scop), gain)})
+	job.Remark(remark.Remark{Kind: remark.Passed, Reason: scheduled, Message: summarize(job.Scop)})
 	return nil
 }
 
@@ -110,7 +109,6 @@ func bestCandidate(job *pipeline.Job) *candidate {
 	}
 	if privatized {
 		if other := search(job, s, scalars); other != nil && other.cycles()*minGain < best.cycles() {
-			other.baseline = best.baseline
 			return other
 		}
 	}
@@ -166,6 +164,9 @@ func search(job *pipeline.Job, s *scop.Scop, scalars map[string]bool) *candidate
 	}
 	source := p.source(c.whole, view{})
 	c.baseline = func(sizes cost.Sizes) float64 { return p.target.Cycles(source, p.temporaries, sizes) }
+	for _, o := range p.origins {
+		p.ideal += c.whole.weight(o) * idealCycles
+	}
 	c.plan = p.plan(c.whole, view{})
 	c.tree = p.tree(c.plan, nil, u.Settings.Parallel || u.Settings.ParallelForce)
 	c.shared = hasMark(c.tree, func(l *scop.Loop) bool { return l.Threads })

@@ -58,7 +58,6 @@ func (p *planner) timeTiled(g *group, v view) *cost.Nest {
 		return nil
 	}
 	time, c := axes[0], p.choose(v)
-	step := p.peeled(g, time, v)
 	for _, cache := range p.target.Caches {
 		steps, sizes := int64(16), tileShape(len(band), cache/2/g.bytesPerPoint())
 		if sizes == nil {
@@ -73,7 +72,9 @@ func (p *planner) timeTiled(g *group, v view) *cost.Nest {
 		if p.settings.Parallel {
 			loops = p.diagonal(g, loops)
 		}
-		c.offer(cost.Around(step, loops...), margin)
+		inner := v.inside(loops...)
+		inner.strip = sizes[0]
+		c.offer(cost.Around(p.peeled(g, time, inner), loops...), margin)
 	}
 	return c.best
 }

@@ -7,8 +7,12 @@ import (
 	"github.com/polly-go/polly-go/internal/scop/cost"
 )
 
+const (
 // maxPieces bounds the parts that a split may leave.
-const maxPieces = 14
+maxPieces = 14
+// panelWidth is a multiple of the sides of the register blocks, and small beside a usual matrix.
+panelWidth = 48
+)
 
 // A cut picks the instances whose other coordinates lie before, in or after the current tile of an
 // axis. In a factorization or a solver only those inside depend on each other; the rest is a
@@ -42,6 +46,7 @@ func (p *planner) work(part *part, v view) *cost.Work {
 		if part.cut != nil {
 			w.Density *= part.cut.share
 			w.Exact &^= part.cut.before | part.cut.inside | part.cut.after
+			w.Even = part.cut.inside
 			for c := range part.coords {
 				if part.cut.inside.Has(c) {
 					w.Extents[c] = min(w.Extents[c], float64(v.strip))
@@ -60,7 +65,7 @@ func (p *planner) blocked(g *group, v view) *cost.Nest {
 		if x.parallel {
 			continue
 		}
-		for _, size := range []int64{1, 8, max(p.target.Caches[0]/512, 4)} {
+		for _, size := range []int64{1, 8, panelWidth} {
 			if p.extent(g, x, v) < 4*float64(size) {
 				continue
 			}

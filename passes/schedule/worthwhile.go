@@ -98,8 +98,9 @@ const maxLeastWork = 1 << 18
 
 // pays reports whether the plan, with its guard, beats the source at the given sizes.
 func (c *candidate) pays(sizes cost.Sizes) bool {
-	const callCycles, checkCycles, allocationCycles = 60, 25, 150
-	overhead := float64(callCycles + checkCycles*len(c.s.Checks) + allocationCycles*buffers(c.plan))
+	// The model knows little of what a first pass through much code costs.
+	const callCycles, checkCycles, allocationCycles = 150, 25, 300
+	overhead := float64(callCycles+checkCycles*len(c.s.Checks)+allocationCycles*buffers(c.plan)) + c.plan.Code()
 	after := c.target.Cycles(c.plan, c.temporaries, sizes)
 	if c.shared {
 		after /= 2

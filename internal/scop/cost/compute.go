@@ -116,7 +116,7 @@ func (b *body) transfers(r *Ref) (memory, shuffles float64) {
 	case b.byLLVM && step <= 4*r.Bytes:
 		return n, 1.5 * n
 	}
-	return n * b.width, n * b.width
+	return n * b.width, 1.3 * n * b.width
 }
 
 // throughput returns the cycles that one iteration of the innermost loop keeps the busiest unit.
@@ -235,23 +235,19 @@ func (b *body) utilization() float64 {
 		if lanes == 1 || at.lead < 0 {
 			continue
 		}
-		width, total := float64(max(at.Vector, 1)), b.extentOf(at.lead)
-		over := math.Mod(total, lanes)
-		if total > 2*lanes && !b.Exact.Has(at.lead) {
-			over = lanes / 2
+		width := float64(max(at.Vector, 1))
+		used := func(total, over float64) float64 {
+			return total / (total - over + min(2, lanes/width)*math.Ceil(over/width)*width)
 		}
-		share *= total / (total - over + min(2, lanes/width)*math.Ceil(over/width)*width)
+		whole := max(b.extents[at.lead], 1)
+		if b.Exact.Has(at.lead) || b.Even.Has(at.lead) || whole < lanes {
+			share *= used(whole, math.Mod(whole, lanes))
+		} else {
+			share *= used(whole, lanes/2)
+		}
+		if at.extent < whole {
+			share *= used(at.extent, math.Mod(at.extent, lanes))
+		}
 	}
 	return share
-}
-
-// extentOf returns the length of the stretches in which a coordinate is cut into lanes.
-func (b *body) extentOf(c int) float64 {
-	total := 0.0
-	for _, at := range b.levels {
-		if at.lead == c && (total == 0 || at.lanes() > 1 && math.Mod(at.extent, at.lanes()) != 0) {
-			total = at.extent
-		}
-	}
-	return total
 }

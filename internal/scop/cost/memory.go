@@ -167,10 +167,14 @@ func (l *leaf) run(r *Ref) float64 {
 
 // packing returns one instance's share of the cycles that the copies to buffers take.
 func (p *pricing) packing(l *leaf) float64 {
-	const perElement, perCopy = 1.2, 60
+	const perCopy = 60
 	cycles := 0.0
 	for _, r := range l.Refs {
 		if at := l.packedAt(r); at >= 0 {
+			perElement := 1.2
+			if slices.ContainsFunc(l.levels, func(at level) bool { return at.Vector > 1 && r.Step(at.lead) == r.Bytes }) {
+				perElement = 0.08 * r.Bytes
+			}
 			cycles += (perCopy + perElement*l.area(r, at).elements) / l.within(at)
 		}
 	}

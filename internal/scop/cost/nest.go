@@ -15,6 +15,8 @@ type Work struct {
 	// Extents are the number of values of each coordinate; those in Exact are constants of the program.
 	Extents [MaxLoops]float64
 	Exact   Coords
+// Even are the coordinates that run over one whole tile.
+Even Coords
 	// Density is the share of the box that the instances fill.
 	Density float64
 }
@@ -52,6 +54,31 @@ func Around(body *Nest, loops ...*Loop) *Nest {
 	return body
 }
 
+// Code estimates the instructions that n turns into.
+func (n *Nest) Code() float64 {
+	statements, loops := n.code()
+	return statements + loops
+}
+
+func (n *Nest) code() (statements, loops float64) {
+	const perLoop, perPack = 8, 60
+	if n.Work != nil {
+		return float64(n.Work.Size()), 0
+	}
+	for _, child := range n.Children {
+		inner, around := child.code()
+		statements, loops = statements+inner, loops+around
+	}
+	if l := n.Loop; l != nil {
+		if l.lanes() > 1 {
+			// One more copy runs the iterations that are left over.
+			statements, loops = statements*float64(max(l.Jam, 1)+1), 2*loops
+		}
+		loops += perLoop + perPack*float64(len(l.Pack))
+	}
+	return statements, loops
+}
+
 // Sizes are other extents to price a nest with: the most for a coordinate of a statement.
 type Sizes func(origin, coordinate int) float64
 
@@ -59,6 +86,7 @@ type Sizes func(origin, coordinate int) float64
 type leaf struct {
 	*Work
 	levels []level
+extents [MaxLoops]float64
 	// instances is how often the statement runs in all.
 	instances float64
 }
@@ -123,6 +151,7 @@ func (p *pricing) collect(n *Nest, levels []level) {
 		}
 		l.instances *= max(left[c], 1)
 	}
+	l.extents = left
 	for i := range l.levels {
 		at := &l.levels[i]
 		at.node.leaves = append(at.node.leaves, l)
