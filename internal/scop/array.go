@@ -46,6 +46,9 @@ type Array struct {
 	Base    ir.Value
 	Offset  *Expr
 	Strides []*Expr
+	// Rows, an OpRows, is set for a matrix such as a double**. Its first subscript then steps through
+	// that table by Strides[0], and Offset and the other subscripts count from the pointer found there.
+	Rows *Expr
 
 	// Sizes are the extents of a Stack or Heap array, which is dense and row-major with subscripts
 	// from 0. An extent under 1 counts as 1.

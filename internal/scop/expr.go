@@ -24,6 +24,17 @@ const (
 	OpOr      ExprOp = "or"
 )
 
+// The operations on matrices whose rows are found through a table of pointers. They are no formulas:
+// OpApart stands only at the top of a [Check], after all others, and the other two only right under it.
+const (
+	// OpApart holds if no row overlaps another row or any OpBytes, unless neither is written.
+	OpApart ExprOp = "apart"
+	// OpRows is a [RowTable].
+	OpRows ExprOp = "rows"
+	// OpBytes is the addresses from Args[0] to below Args[1]. Const is 1 if they are written.
+	OpBytes ExprOp = "bytes"
+)
+
 // An Expr is a formula over unbounded integers, for what isl cannot say: products of parameters,
 // and addresses. If it overflows in a guard, the guard fails. It is never modified.
 type Expr struct {
@@ -56,4 +67,28 @@ func Apply(op ExprOp, args ...*Expr) *Expr {
 		return args[0]
 	}
 	return &Expr{Op: op, Args: args}
+}
+
+// A RowTable describes the rows First to Last of a matrix, of which there is at least one. The pointer
+// to row r lies Offset + r·Stride bytes past Base, and the region touches the bytes from Start to below
+// End past that pointer.
+type RowTable struct {
+	Base                                    ir.Value
+	Offset, Stride, First, Last, Start, End *Expr
+	Written                                 bool
+}
+
+// Expr returns the table as an OpRows.
+func (t RowTable) Expr() *Expr {
+	e := &Expr{Op: OpRows, Args: []*Expr{Address(t.Base), t.Offset, t.Stride, t.First, t.Last, t.Start, t.End}}
+	if t.Written {
+		e.Const = 1
+	}
+	return e
+}
+
+// Table takes an OpRows apart.
+func (e *Expr) Table() RowTable {
+	a := e.Args
+	return RowTable{a[0].Value, a[1], a[2], a[3], a[4], a[5], a[6], e.Const != 0}
 }

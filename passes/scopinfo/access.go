@@ -62,7 +62,7 @@ func (b *body) addExact(in *ir.Instr, t *touch) ir.Value {
 	}
 	in.Args[len(in.Args)-1] = b.noPointer(elem)
 	b.add(in)
-	relation := b.function(t.subscripts, t.place, 0).SetTupleName(isl.Out, t.array.Name)
+	relation := b.function(t.subscriptsWithRow(), t.place, 0).SetTupleName(isl.Out, t.array.Name)
 	b.access(in, t.mode(), t.array.Array, relation.Text()).Exact = true
 	if in.Op == ir.Load {
 		return b.convert(in, t.elem)

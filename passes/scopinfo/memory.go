@@ -37,7 +37,11 @@ type array struct {
 	strides []scev.Poly
 	// lane tells apart the arrays of one object that interleave and never meet.
 	lane int
+	base *scev.Atom
 }
+
+// unmodelled is the lane of memory that is no array of the model, but must not be written.
+const unmodelled = -1
 
 func (a *array) written() bool { return writes(a.touches) }
 
@@ -146,6 +150,9 @@ func traceable(offset scev.Poly) bool {
 func (m *memory) layOut() error {
 	for _, touches := range m.objects {
 		known := slices.DeleteFunc(slices.Clone(touches), func(t *touch) bool { return t.anywhere })
+		if touches[0].Row != nil && len(known) < len(touches) {
+			return detect.Refuse(detect.Unbounded, touches[0].Instr, "the rows of %s have no known length", m.nameOf(touches[0]))
+		}
 		if len(known) == 0 {
 			m.addShapeless(touches[0])
 			continue
@@ -166,15 +173,15 @@ func (m *memory) layOut() error {
 		m.affine.want(r.Address.Poly)
 		m.guard.trust(m.placeOf(r.Instr.Block), r.Address.Premises, r.Instr)
 		t.anywhere = !computable(t.offset)
-		m.watched = append(m.watched, &array{touches: []*touch{t}, offset: t.offset, lane: -1})
+		m.watched = append(m.watched, &array{touches: []*touch{t}, offset: t.offset, lane: unmodelled})
 	}
-	return nil
+	return m.watchTables()
 }
 
 func (m *memory) newArray(t *touch, elem *ir.Type, offset scev.Poly, strides []scev.Poly) *array {
 	base := t.Address.Base.Class.Value
-	a := &array{offset: offset, strides: strides, Array: m.addArray(&scop.Array{
-		Label: m.Names.Of(base), Kind: scop.KindArray, Class: scop.Original, Elem: elem, Base: base, LiveOut: !m.code.isTemporary(base),
+	a := &array{base: t.Address.Base, offset: offset, strides: strides, Array: m.addArray(&scop.Array{
+		Label: m.Names.Of(base), Kind: scop.KindArray, Class: scop.Original, Elem: elem, Base: base, LiveOut: t.Row != nil || !m.code.isTemporary(base),
 	}, "A")}
 	if !offset.IsZero() {
 		a.Offset = m.affine.invariant(offset)
@@ -200,7 +207,7 @@ func (m *memory) arraysOf(t *touch) []*array {
 	if !t.anywhere {
 		return []*array{t.array}
 	}
-	return slices.DeleteFunc(slices.Clone(m.arrays), func(a *array) bool { return a.Base != t.Address.Base.Class.Value })
+	return slices.DeleteFunc(slices.Clone(m.arrays), func(a *array) bool { return a.base != t.Address.Base })
 }
 
 // exact reports whether a touch is a load or a store of one whole element, perhaps as another type.

@@ -15,8 +15,9 @@ const maxAliasChecks = 256
 // mayOverlap reports whether nothing in the program rules out that two references meet.
 func (b *builder) mayOverlap(r, s *detect.Reference) bool {
 	p, q := r.Address.Base.Class.Value, s.Address.Base.Class.Value
-	return !alias.DistinctObjects(b.module, p, q) && !alias.Constant(b.module, p) && !alias.Constant(b.module, q) &&
-		!alias.DistinctTypes(b.module, r.Instr.Metadata("tbaa"), s.Instr.Metadata("tbaa"))
+	distinct := r.Row == nil && s.Row == nil && alias.DistinctObjects(b.module, p, q)
+	constant := r.Row == nil && alias.Constant(b.module, p) || s.Row == nil && alias.Constant(b.module, q)
+	return !distinct && !constant && !alias.DistinctTypes(b.module, r.Instr.Metadata("tbaa"), s.Instr.Metadata("tbaa"))
 }
 
 // conflict returns a touch of each array such that one writes what the other may touch, or nils.
@@ -58,7 +59,7 @@ func (m *memory) separatePair(a, b *array) error {
 	if t == nil {
 		return nil
 	}
-	oneObject, modelled := t.Address.Base == u.Address.Base, a.lane >= 0 && b.lane >= 0
+	oneObject, modelled := t.Address.Base == u.Address.Base, a.lane != unmodelled && b.lane != unmodelled
 	if oneObject && modelled && (a.lane != b.lane || t.anywhere || u.anywhere) {
 		return nil
 	}
@@ -74,6 +75,9 @@ func (m *memory) separatePair(a, b *array) error {
 			top := m.placeOf(m.Region.Entry)
 			m.guard.forbid(top, top.points.IntersectParams(overlap.RemoveDivs()), m.apart(a, b))
 			return nil
+		}
+		if t.Row != nil {
+			return m.apart(a, b).refuse(detect.Shapeless, "which it cannot test in every row")
 		}
 	}
 	m.doubts = append(m.doubts, [2]*array{b, a})
@@ -96,7 +100,16 @@ type extent struct{ start, end *scop.Expr }
 // checkOverlaps adds a comparison of address ranges for each pair in doubt.
 func (m *memory) checkOverlaps() error {
 	extents := map[*array]*extent{}
+	var besideRows []*array
 	for _, pair := range m.doubts {
+		if pair[0].table() != nil || pair[1].table() != nil {
+			for _, a := range pair {
+				if a.table() == nil && !slices.Contains(besideRows, a) {
+					besideRows = append(besideRows, a)
+				}
+			}
+			continue
+		}
 		for _, a := range pair {
 			if _, ok := extents[a]; !ok {
 				extents[a] = m.extentOf(a)
@@ -107,13 +120,17 @@ func (m *memory) checkOverlaps() error {
 			m.guard.check(apart, m.apart(pair[0], pair[1]))
 		}
 	}
-	return nil
+	return m.checkRows(besideRows)
 }
 
 // extentOf returns the addresses of a box around all touches of an array, or nil if none ever runs.
+// For an array of rows, they count from the start of a row.
 func (m *memory) extentOf(a *array) *extent {
 	first := a.touches[0]
 	start := []*scop.Expr{scop.Address(first.Address.Base.Class.Value)}
+	if first.Row != nil {
+		start[0] = scop.Const(0)
+	}
 	if !a.offset.IsZero() {
 		start = append(start, m.affine.invariant(a.offset))
 	}
@@ -124,7 +141,8 @@ func (m *memory) extentOf(a *array) *extent {
 		if lo == nil {
 			return nil
 		}
-		lo, hi = scop.Apply(scop.OpMul, a.Strides[dim], lo), scop.Apply(scop.OpMul, a.Strides[dim], hi)
+		bytes := m.affine.invariant(stride)
+		lo, hi = scop.Apply(scop.OpMul, bytes, lo), scop.Apply(scop.OpMul, bytes, hi)
 		if !a.written() && !m.notNegative(stride) {
 			lo, hi = scop.Apply(scop.OpMin, lo, hi), scop.Apply(scop.OpMax, lo, hi)
 		}

@@ -219,7 +219,7 @@ func (l *layout) assumeRowsApart(a *array) error {
 }
 
 func (m *memory) objectOf(a *array) int {
-	return slices.IndexFunc(m.objects, func(touches []*touch) bool { return touches[0].Address.Base.Class.Value == a.Base })
+	return slices.IndexFunc(m.objects, func(touches []*touch) bool { return touches[0].Address.Base == a.base })
 }
 
 // unrelated reports whether no touch uses both a stride and the one outside it, as when a buffer serves

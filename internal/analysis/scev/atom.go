@@ -90,6 +90,9 @@ func (e *Evolution) NewCounter() *Atom {
 	return e.intern(Atom{Kind: Counter, Range: Range{0, Huge}, Varies: true, Affine: true}, fmt.Sprint(len(e.atoms)))
 }
 
+// NewBase returns a base that is like the parameter a, but equals no other.
+func (e *Evolution) NewBase(a *Atom) *Atom { return e.intern(*a, fmt.Sprint(len(e.atoms))) }
+
 // rangeDepth is how many operations deep the range of an opaque value is derived.
 const rangeDepth = 3
 

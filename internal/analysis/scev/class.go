@@ -15,6 +15,8 @@ type Class struct {
 	// Value stands for them all. Outside says that it is defined before the region.
 	Value   ir.Value
 	Outside bool
+	// Available says that Value is a load before the region, whose memory is unchanged when it starts.
+	Available bool
 	// Members are those in the region, in reverse post-order.
 	Members []*ir.Instr
 	// Loads are the classes of the region's loads that the members depend on, this one included.
@@ -83,6 +85,7 @@ scan:
 	for _, load := range slices.Backward(loads) {
 		key, _ := e.loadKey(load)
 		e.classes[load] = e.numbered(key, load)
+		e.classes[load].Available = true
 	}
 }
 

@@ -16,6 +16,8 @@ type Reference struct {
 	Arg     int
 	Write   bool
 	Address scev.Expr
+	// Row is set if the base of the address is found in a table.
+	Row *Row
 	// Type is what a load or a store moves; Length the bytes that a memory intrinsic does.
 	// With neither, a call may touch any part of the object.
 	Type   *ir.Type
@@ -34,6 +36,9 @@ func (s *Shape) findReferences() *Refusal {
 	}
 	for _, r := range s.References {
 		r.Address = s.Of(r.Pointer())
+	}
+	s.Tables = nil
+	for _, r := range s.References {
 		if base := r.Address.Base; base == nil || base.Kind != scev.Param {
 			return Refuse(VariantBase, r.Instr, "the pointer %s changes in the loop, and may lead to any object", s.Names.Of(alias.Object(r.Pointer())))
 		}

@@ -24,6 +24,8 @@ type Shape struct {
 	Avoided map[*ir.Block]bool
 	// References are in the order of their instructions.
 	References []*Reference
+	// Tables are the arrays of row pointers that references go through.
+	Tables []*Table
 	// Required are the loads that control flow and addresses take to be invariant.
 	Required []*scev.Class
 	// Rejections says why the region is no larger.

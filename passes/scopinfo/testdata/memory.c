@@ -189,6 +189,31 @@ KERNEL void reads_all(int n, int m, unsigned *a) {
       a[i * m + j] += peek(j * n + i);
 }
 
+// model row_pointers 3
+KERNEL void row_pointers(int n, int m, double **c, double **a, const double *x) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < m; j++) {
+      c[i][j] = c[0][j] * x[j];
+      for (int k = 0; k < n; k++)
+        c[i][j] += a[i][k] * a[k][j];
+    }
+}
+
+/* Rows that interleave, in no order; then ones that overlap in one element, and the same twice. */
+__attribute__((optnone, noinline)) static void run_row_pointers(int n, int m) {
+  double *c[LD], *a[LD];
+  for (int i = 0; i < LD; i++)
+    c[i] = D + i * 7 % LD * 2 * LD, a[i] = D + (i * 5 % LD * 2 + 1) * LD;
+  RUN(row_pointers(n, m, c, a, E)), RUN(row_pointers(n, m, c, a, c[5] + m - 1)), RUN(row_pointers(n, m, c, c, E));
+  a[3] = a[4];
+  RUN(row_pointers(n, m, c, a, E));
+  a[2] = c[6] + m - 1;
+  RUN(row_pointers(n, m, c, a, E));
+  a[2] = E, c[1] = c[7];
+  RUN(row_pointers(n, m, c, a, E));
+  RUN(row_pointers(0, m, NULL, NULL, NULL));
+}
+
 int main(void) {
   EACH_SIZE {
     if (n > 0 && m > 0)
@@ -208,5 +233,6 @@ int main(void) {
     RUN(described(&c, &a)), RUN(mixed_sizes(n, m, (unsigned char *)X)), RUN(pitched(n, m, (char *)D, 8 * m + 16));
     RUN(histogram(n, m, X, Y)), RUN(scatter(n, m, X, Y)), RUN(local_buffer(n, X));
     SHOW(roots(n, m, D, E)), SHOW(last_error(n, m, D, E)), RUN(reads_all(n, m, X));
+    run_row_pointers(n, m);
   }
 }
