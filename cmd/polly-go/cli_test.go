@@ -2,11 +2,14 @@ package main
 
 import (
 	"flag"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
+	"time"
 
 	"github.com/polly-go/polly-go/internal/testkit"
 	"github.com/polly-go/polly-go/pipeline"
@@ -61,6 +64,25 @@ func TestAFailedPassWarnsAndCanBeReproduced(t *testing.T) {
 	log, err = runWithFaultyPass(t, strings.Fields(strings.Replace(command, "%s", reproducer, 1))...)
 	if err == nil || !strings.Contains(log, "error: pass faulty failed in fill: panic: bang") {
 		t.Errorf("the reproducer gave the error %v and the messages\n%s", err, log)
+	}
+}
+
+func TestAnInterruptedWriteLeavesTheOldFile(t *testing.T) {
+	k := testkit.New(t)
+	path := k.File("out.ll", "old")
+	err := replaceFile(path, func(w io.Writer) error {
+		_, err := io.WriteString(w, "new")
+		if k.Read(path) != "old" {
+			t.Error("a kill at this point would leave half a file")
+		}
+		if err := syscall.Kill(os.Getpid(), syscall.SIGINT); err != nil {
+			return err
+		}
+		time.Sleep(time.Second) // a signal arrives in its own time
+		return err
+	})
+	if files, _ := os.ReadDir(k.Dir); err == nil || k.Read(path) != "old" || len(files) != 1 {
+		t.Errorf("got the error %v, the content %q and the files %v", err, k.Read(path), files)
 	}
 }
 

@@ -32,8 +32,10 @@ func (c *Chapter) nestCard(function string, n *pipeline.Nest) *card {
 	return k
 }
 
-// withinBudget fills in one part of a card. A part that proves too hard is left out of the page.
+// withinBudget fills in one part of a card. A part that proves too hard, or even panics, is left
+// out: a report must never break the build that it is about.
 func withinBudget(fill func(*isl.Arena)) {
+	defer func() { _ = recover() }()
 	_ = isl.With(drawingBudget, func(a *isl.Arena) error {
 		fill(a)
 		return nil
