@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/polly-go/polly-go/internal/testkit"
 )
@@ -167,9 +168,12 @@ func BenchmarkModule(b *testing.B) {
 	in := testkit.New(b).File("module.ll", module.String())
 	for _, mode := range []string{"-out-of-process=false", "-out-of-process=true"} {
 		b.Run(mode, func(b *testing.B) {
+			testkit.PollyGo(b)
+			var cpu time.Duration
 			for b.Loop() {
-				pollyGo(b, in, "-strict", mode).expect(0)
+				cpu += pollyGo(b, in, "-strict", mode).expect(0).cpu
 			}
+			b.ReportMetric(cpu.Seconds()/float64(b.N), "cpu-s/op")
 		})
 	}
 }

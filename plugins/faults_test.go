@@ -174,9 +174,10 @@ func TestWherePluginsComeFrom(t *testing.T) {
 }
 
 func BenchmarkStart(b *testing.B) {
+	path := testkit.PollyGo(b)
 	for b.Loop() {
 		h := host.New(host.Config{Stderr: io.Discard})
-		if err := h.LoadBuiltins(b.Context(), &host.Table{}, testkit.PollyGo(b), "serve-passes"); err != nil {
+		if err := h.LoadBuiltins(b.Context(), &host.Table{}, path, "serve-passes"); err != nil {
 			b.Fatal(err)
 		}
 		h.Close()

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/polly-go/polly-go/internal/testkit"
 )
@@ -21,6 +22,8 @@ type outcome struct {
 	t              testing.TB
 	stdout, stderr string
 	status         int
+	// cpu includes the time of plugins.
+	cpu time.Duration
 }
 
 func pollyGo(t testing.TB, args ...string) outcome {
@@ -35,7 +38,7 @@ func finish(t testing.TB, cmd *exec.Cmd) outcome {
 	if err := cmd.Run(); cmd.ProcessState == nil {
 		t.Fatal(err)
 	}
-	return outcome{t, stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
+	return outcome{t, stdout.String(), stderr.String(), cmd.ProcessState.ExitCode(), cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()}
 }
 
 // expect checks the exit status, and that stderr matches each pattern.

@@ -89,7 +89,7 @@ func (h *Host) newProcess(path string, args []string) (*process, error) {
 	output := io.MultiWriter(&p.stderr, h.config.Stderr)
 	p.client = plugin.NewClient(&plugin.ClientConfig{
 		HandshakeConfig: protocol.Handshake(), Plugins: protocol.Set(nil), AllowedProtocols: []plugin.Protocol{plugin.ProtocolGRPC},
-		Cmd: p.cmd, SkipHostEnv: true, StartTimeout: h.config.StartTimeout,
+		Cmd: p.cmd, SkipHostEnv: true, StartTimeout: h.config.StartTimeout, GRPCDialOptions: protocol.DialOptions(),
 		Logger: hclog.NewNullLogger(), Stderr: output, SyncStdout: output, SyncStderr: output,
 	})
 	h.processes = append(h.processes, p)

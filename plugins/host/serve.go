@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"strconv"
 
@@ -14,7 +15,11 @@ import (
 )
 
 // Serve makes this process a plugin with the given passes, until its host ends it.
-func Serve(passes []*pipeline.Pass) { protocol.Serve(&builtins{passes: passes}) }
+func Serve(passes []*pipeline.Pass) {
+	// Nothing lives from one call to the next, so the default would collect every few calls.
+	debug.SetGCPercent(400)
+	protocol.Serve(&builtins{passes: passes})
+}
 
 type builtins struct {
 	pb.UnimplementedPluginServiceServer

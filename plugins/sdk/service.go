@@ -71,8 +71,7 @@ func (s *service) Run(ctx context.Context, request *pb.RunRequest) (*pb.RunRespo
 // runOnScops leaves out of the unit each SCoP on which the pass fails.
 func (p Pass) runOnScops(ctx context.Context, request *pb.RunRequest) error {
 	// The connection is made by the first call, if there is one.
-	conn, err := grpc.NewClient(request.GetHostAddress(), grpc.WithTransportCredentials(insecure.NewCredentials()),
-		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(protocol.MaxMessageBytes)))
+	conn, err := grpc.NewClient(request.GetHostAddress(), append(protocol.DialOptions(), grpc.WithTransportCredentials(insecure.NewCredentials()))...)
 	if err != nil {
 		return err
 	}

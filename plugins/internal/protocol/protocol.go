@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 	"os"
+	"runtime"
 	"sync"
 
 	"github.com/hashicorp/go-hclog"
@@ -20,8 +21,8 @@ const Version = 1
 // Name is the key of the one entry of [Set].
 const Name = "passes"
 
-// MaxMessageBytes is protobuf's own limit. gRPC's default would stop at a function of 4 MiB.
-const MaxMessageBytes = math.MaxInt32
+// maxMessageBytes is protobuf's own limit. gRPC's default would stop at a function of 4 MiB.
+const maxMessageBytes = math.MaxInt32
 
 // Handshake tells a plugin that polly-go started it.
 func Handshake() plugin.HandshakeConfig {
@@ -47,9 +48,22 @@ func (*adapter) GRPCClient(_ context.Context, _ *plugin.GRPCBroker, conn *grpc.C
 	return pb.NewPluginServiceClient(conn), nil
 }
 
+// window is a fixed size for flow control, which spares each call the pings that would tune it.
+const window = 16 << 20
+
+// DialOptions are those of a client that takes messages of any size.
+func DialOptions() []grpc.DialOption {
+	return []grpc.DialOption{
+		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(maxMessageBytes)),
+		grpc.WithStaticStreamWindowSize(window), grpc.WithStaticConnWindowSize(window),
+	}
+}
+
 // NewServer returns a server for messages of any size.
 func NewServer(options ...grpc.ServerOption) *grpc.Server {
-	return grpc.NewServer(append(options, grpc.MaxRecvMsgSize(MaxMessageBytes))...)
+	return grpc.NewServer(append(options, grpc.MaxRecvMsgSize(maxMessageBytes),
+		grpc.StaticStreamWindowSize(window), grpc.StaticConnWindowSize(window),
+		grpc.NumStreamWorkers(uint32(runtime.GOMAXPROCS(0))))...)
 }
 
 // Serve offers the service to the polly-go that started this process, until that ends it.
