@@ -82,7 +82,7 @@ func (l *lowering) placeNew(array *scop.Array, context isl.Set) *placement {
 		p.strides[d] = p.bytes
 		p.bytes = f.Clamp(f.Product(p.bytes, f.Max(f.eval(size, context), emit.Number(1))), parameterBits)
 	}
-	if l.perThread(array) {
+	if array.Class == scop.Heap && l.perThread(array) {
 		// Threads that share a line slow each other down.
 		lines, _ := f.Divide(f.Sum(p.bytes, emit.Number(cacheLine-1)), emit.Number(cacheLine), true)
 		p.bytes = f.Product(lines, emit.Number(cacheLine))

@@ -42,8 +42,8 @@ type planner struct {
 	pieces map[*cost.Work]piece
 	works  map[piece]*cost.Work
 	groups int
-// ideal is about the least time that the SCoP could take.
-ideal float64
+	// ideal is about the least time that the SCoP could take.
+	ideal float64
 }
 
 // A view is the loops that have been chosen around a group.

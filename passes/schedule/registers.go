@@ -2,7 +2,7 @@ package schedule
 
 import (
 	"math/bits"
-"slices"
+	"slices"
 
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/internal/scop/cost"
@@ -109,12 +109,15 @@ func (k *kernel) cacheBlocked(b block, across, down []*cost.Ref) *cost.Nest {
 	}
 	// terms is how many iterations of the core a panel covers, and inner those in one of its first loop.
 	streams := int64(max(len(k.operands(b.across, b.down)), 1))
-	terms, inner := max(k.target.Caches[0]/2/(columns*element*streams), k.target.Caches[0]/384, 2), 1.0
+	terms, inner := max(k.target.Caches[0]*3/4/((columns+rows)*element*streams), k.target.Caches[0]/384, 2), 1.0
 	for _, l := range k.loops[1:] {
 		extent, _ := k.reach(k.g, l.Leads, k.v)
 		inner *= extent
 	}
 	depth := powerOfTwo(int64(float64(terms) / inner))
+	if half := depth / 2; float64(depth+half)*inner <= float64(terms) {
+		depth += half
+	}
 	if extent, certain := k.reach(k.g, k.loops[0].Leads, k.v); certain {
 		terms = int64(min(float64(depth), extent) * inner)
 	} else {

@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"math"
 	"slices"
 
 	"github.com/polly-go/polly-go/internal/isl"
@@ -50,7 +51,7 @@ func (p *planner) wavefront(g *group, v view) *cost.Nest {
 // inside a tile are those of a single step. It returns nil if no skew makes that legal.
 func (p *planner) timeTiled(g *group, v view) *cost.Nest {
 	axes := p.axesOf(g)
-	if len(axes) != 1 || !g.sweeps(axes[0]) || g.reverses(axes[0]) {
+	if len(axes) != 1 || !g.sweeps(axes[0]) || g.reverses(axes[0]) || !g.isStencil() {
 		return nil
 	}
 	band := p.skewedBand(g, axes[0])
@@ -124,6 +125,27 @@ func (g *group) reverses(x *axis) bool {
 	return slices.ContainsFunc(g.dependences, func(d *dependence) bool { return x.distance(d).low < 0 })
 }
 
+// isStencil reports whether the deepest statements depend only on near neighbours. That is much
+// quicker to find out than that isl's scheduler has no band.
+func (g *group) isStencil() bool {
+	depth := len(g.deepest().coords)
+	return !slices.ContainsFunc(g.dependences, func(d *dependence) bool {
+		if len(d.from.coords) < depth || len(d.to.coords) < depth {
+			return false
+		}
+		for c := range depth {
+			if math.IsInf(d.distance(d.from.coords[c], d.to.coords[c]).low, 0) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+func (g *group) deepest() *origin {
+	return slices.MaxFunc(g.origins(), func(x, y *origin) int { return len(x.coords) - len(y.coords) })
+}
+
 // sweeps reports whether each iteration of x goes over the same arrays again.
 func (g *group) sweeps(x *axis) bool {
 	return !slices.ContainsFunc(g.parts, func(part *part) bool {
@@ -185,7 +207,7 @@ func (p *planner) skewedBand(g *group, time *axis) []*axis {
 			members[d].follow(o, function.PwAff(d).Pieces()[0].Value, time)
 		}
 	}
-	deepest := slices.MaxFunc(g.origins(), func(x, y *origin) int { return len(x.coords) - len(y.coords) })
+	deepest := g.deepest()
 	for _, c := range g.free(deepest) {
 		if i := slices.IndexFunc(members, func(x *axis) bool { return x.leads[deepest.index] == c }); i >= 0 {
 			g.band = append(g.band, members[i])

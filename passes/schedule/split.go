@@ -8,10 +8,10 @@ import (
 )
 
 const (
-// maxPieces bounds the parts that a split may leave.
-maxPieces = 14
-// panelWidth is a multiple of the sides of the register blocks, and small beside a usual matrix.
-panelWidth = 48
+	// maxPieces bounds the parts that a split may leave.
+	maxPieces = 14
+	// panelWidth is a multiple of the sides of the register blocks, and small beside a usual matrix.
+	panelWidth = 48
 )
 
 // A cut picks the instances whose other coordinates lie before, in or after the current tile of an
@@ -60,6 +60,9 @@ func (p *planner) work(part *part, v view) *cost.Work {
 
 // blocked returns the best plan that cuts g at the tiles of a sequential axis, or nil.
 func (p *planner) blocked(g *group, v view) *cost.Nest {
+	if !slices.ContainsFunc(g.origins(), (*origin).readsAcross) {
+		return nil
+	}
 	c := p.choose(v)
 	for _, x := range p.axesOf(g) {
 		if x.parallel {
@@ -94,7 +97,7 @@ func (g *group) split(x *axis, single bool) *group {
 	whole := g
 	if single {
 		// Where one iteration falls apart by itself, there is no point to cut out.
-		if whole = g.within(x); !slices.ContainsFunc(whole.dependences, func(d *dependence) bool { return d.from == d.to }) {
+		if whole = g.within(x); !slices.ContainsFunc(whole.dependences, func(d *dependence) bool { return d.from == d.to && d.from.readsAcross() }) {
 			return nil
 		}
 	}
@@ -122,6 +125,13 @@ func (g *group) split(x *axis, single bool) *group {
 		g.splits[key] = pieces
 	}
 	return g.splits[key]
+}
+
+// readsAcross reports whether o reads the array that it writes along another way than it writes it.
+func (o *origin) readsAcross() bool {
+	return slices.ContainsFunc(o.work.Refs, func(w *cost.Ref) bool {
+		return w.Write && slices.ContainsFunc(o.work.Refs, func(r *cost.Ref) bool { return r.Array == w.Array && r.Uses != w.Uses })
+	})
 }
 
 // tiedTo returns the other free coordinates of o that index a written array where x does.

@@ -35,7 +35,7 @@ func (p *pricing) compute(l *leaf) float64 {
 		trips = max(trips/b.width, 1)
 	} else {
 		// Chains of consecutive short loops overlap.
-		chain := b.chain(at) * trips / (trips + 8) / float64(len(at.node.leaves))
+		chain := b.chain(at) * trips / (trips + 8) * b.share()
 		// Units that are just kept busy by the chains stall at any hiccup.
 		perIteration = math.Sqrt(math.Hypot(perIteration*perIteration, chain*chain))
 	}
@@ -86,6 +86,15 @@ func (p *pricing) leaveToLLVM(b *body) {
 	if at.extent >= 2*vector.width && p.throughput(&vector)/vector.width < scalar {
 		*b = vector
 	}
+}
+
+// share returns the leaf's part of what the innermost loop costs as a whole.
+func (b *body) share() float64 {
+	all := 0.0
+	for _, l := range b.levels[b.inner].node.leaves {
+		all += l.instances
+	}
+	return b.instances / all
 }
 
 func (b *body) copiesOf(uses Coords) float64 {
@@ -205,7 +214,7 @@ func (r *Ref) precedesAlong(other *Ref, c int) bool {
 
 // entry returns the cycles that it takes to start and end the innermost loop.
 func (p *pricing) entry(b *body) float64 {
-	cycles := 10 / float64(len(b.levels[b.inner].node.leaves))
+	cycles := 10 * b.share()
 	if b.byLLVM {
 		cycles += 10 + b.width
 	}

@@ -2,6 +2,7 @@ package cost
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 )
 
@@ -23,23 +24,17 @@ type area struct {
 }
 
 // area returns what r, with the accesses that move in parallel, covers in one run of the loop at
-// a level. Lanes in step further out count as inside.
+// a level.
 func (l *leaf) area(r *Ref, from int) area {
-	var extents [MaxLoops]float64
-	for i, at := range l.levels {
-		if at.lead >= 0 && i >= from {
-			extents[at.lead] = max(extents[at.lead], at.extent)
-		} else if at.lead >= 0 && at.lanes() > 1 {
-			extents[at.lead] = min(at.extent, at.lanes())
-		}
-	}
+	extents := &l.boxes[from]
 	a := area{rows: 1, lines: 1, elements: 1}
-	for d, coefs := range r.Coefs {
-		spread := l.spread(r, d)
+	for d := range r.Coefs {
+		coefs := &r.Coefs[d]
+		spread := r.spread[d]
 		span, count := 1+spread, 1+spread
-		for c, coef := range coefs {
-			if coef != 0 && extents[c] > 1 {
-				span += math.Abs(float64(coef)) * (extents[c] - 1)
+		for uses := uint(r.Uses); uses != 0; uses &= uses - 1 {
+			if c := bits.TrailingZeros(uses); coefs[c] != 0 && extents[c] > 1 {
+				span += math.Abs(float64(coefs[c])) * (extents[c] - 1)
 				count *= extents[c]
 			}
 		}
@@ -53,20 +48,6 @@ func (l *leaf) area(r *Ref, from int) area {
 	return a
 }
 
-// spread returns how far apart the accesses that move in parallel with r lie in one subscript.
-func (l *leaf) spread(r *Ref, d int) float64 {
-	low, high := r.Offsets[d], r.Offsets[d]
-	for _, other := range l.Refs {
-		if other != r && other.parallelTo(r) {
-			low, high = min(low, other.Offsets[d]), max(high, other.Offsets[d])
-		}
-	}
-	return float64(min(high-low, streams))
-}
-
-// leads reports whether r is the first of the leaf's accesses that move in parallel.
-func (l *leaf) leads(r *Ref) bool { return l.Refs[slices.IndexFunc(l.Refs, r.parallelTo)] == r }
-
 // lines returns the cache lines of r in one run of the loop at a level, and how many accesses
 // of the leaves in that loop bring in the same ones.
 func (p *pricing) lines(l *leaf, r *Ref, from int, peers []*leaf) (lines, sharers float64) {
@@ -78,8 +59,8 @@ func (p *pricing) lines(l *leaf, r *Ref, from int, peers []*leaf) (lines, sharer
 		return a.elements * r.Bytes / lineBytes, 1
 	}
 	for _, peer := range peers {
-		for _, other := range peer.Refs {
-			if other.Array != r.Array || !peer.leads(other) || peer == l && other != r && from > 0 {
+		for _, other := range peer.streams {
+			if other.Array != r.Array || peer == l && other != r && from > 0 {
 				continue
 			}
 			if theirs := peer.area(other, min(from, len(peer.levels))); other == r || similar(theirs.lines, a.lines) && similar(theirs.rows, a.rows) {
@@ -92,20 +73,16 @@ func (p *pricing) lines(l *leaf, r *Ref, from int, peers []*leaf) (lines, sharer
 
 func similar(x, y float64) bool { return x < 3.5*y && y < 3.5*x }
 
-// iterationBytes returns the memory that one iteration of the loop at a level touches.
-func (p *pricing) iterationBytes(l *leaf, level int) float64 {
-	node := l.levels[level].node
+// bytesOf returns the memory that the leaves of a scope touch in one run of their loops at a level.
+func (p *pricing) bytesOf(node *scope, from int) float64 {
 	if node.bytes > 0 {
 		return node.bytes
 	}
 	node.bytes = 1
-	for _, peer := range node.leaves {
-		for _, r := range peer.Refs {
-			if !peer.leads(r) {
-				continue
-			}
-			lines, sharers := p.lines(peer, r, level+1, node.leaves)
-			if a := peer.area(r, level+1); peer.packedAt(r) < 0 && a.rows > streams && a.lines < 4*a.rows {
+	for _, l := range node.leaves {
+		for _, r := range l.streams {
+			lines, sharers := p.lines(l, r, from, node.leaves)
+			if a := l.area(r, from); a.rows > streams && a.lines < 4*a.rows && l.packedAt(r) < 0 {
 				// Short pieces of many rows crowd into some sets of a cache.
 				lines *= 2
 			}
@@ -116,37 +93,44 @@ func (p *pricing) iterationBytes(l *leaf, level int) float64 {
 }
 
 // memory returns the cycles that one instance waits for the caches. Each cache keeps the reuse
-// across a loop if one iteration of it fits.
+// across a loop if one iteration of it fits. What fits as a whole is taken to be there already.
 func (p *pricing) memory(l *leaf) float64 {
 	cycles, from := 0.0, len(l.levels)
 	for cache, refill := range refills() {
-		for from > 0 && p.iterationBytes(l, from-1) <= 0.85*float64(p.Caches[cache]) {
+		room := 0.85 * float64(p.Caches[cache])
+		for from > 0 && p.bytesOf(l.levels[from-1].node, from) <= room {
 			from--
 		}
-		peers := p.leaves
-		if from > 0 {
-			peers = l.levels[from-1].node.leaves[:0]
-			if from < len(l.levels) {
-				peers = l.levels[from].node.leaves
-			}
+		if from == 0 && p.sizes != nil && p.bytesOf(&p.scope, 0) <= room {
+			break
 		}
-		for _, r := range l.Refs {
-			if owner, temporary := p.owners[r.Array]; !l.leads(r) || temporary && from <= owner && p.fits(l, r, owner, cache) {
+		var peers []*leaf
+		if from < len(l.levels) {
+			peers = l.levels[from].node.leaves
+		}
+		for _, r := range l.streams {
+			owner, temporary := p.owners[r.Array]
+			if temporary && from <= owner && l.area(r, owner).lines*lineBytes <= room/2 {
 				continue
 			}
 			lines, sharers := p.lines(l, r, from, peers)
 			perLine := refill.line + refill.start/l.run(r)
-			if slices.ContainsFunc(l.Refs, func(other *Ref) bool { return other.Write && other.parallelTo(r) }) {
+			if r.stored {
 				perLine += refill.line / 2
 			}
-			cycles += lines / sharers * perLine / l.within(max(from, p.owners[r.Array]))
+			cycles += lines / sharers * perLine / l.covered(max(from, owner))
 		}
 	}
 	return cycles
 }
 
-func (p *pricing) fits(l *leaf, r *Ref, from, cache int) bool {
-	return l.area(r, from).lines*lineBytes <= float64(p.Caches[cache])/2
+// covered returns the instances that an area is for: one run of a loop, in all lanes.
+func (l *leaf) covered(from int) float64 {
+	n := l.within(from)
+	for _, at := range l.levels[:from] {
+		n *= min(at.trips(), at.lanes())
+	}
+	return n
 }
 
 // run returns how many lines r reads in a row before it has jumped among too many others.

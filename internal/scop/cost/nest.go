@@ -15,8 +15,8 @@ type Work struct {
 	// Extents are the number of values of each coordinate; those in Exact are constants of the program.
 	Extents [MaxLoops]float64
 	Exact   Coords
-// Even are the coordinates that run over one whole tile.
-Even Coords
+	// Even are the coordinates that run over one whole tile.
+	Even Coords
 	// Density is the share of the box that the instances fill.
 	Density float64
 }
@@ -85,8 +85,10 @@ type Sizes func(origin, coordinate int) float64
 // A leaf is a work in its place.
 type leaf struct {
 	*Work
-	levels []level
-extents [MaxLoops]float64
+	levels  []level
+	extents [MaxLoops]float64
+	// boxes gives for each level the extents in one run of its loop. Lanes in step further out count as inside.
+	boxes [][MaxLoops]float64
 	// instances is how often the statement runs in all.
 	instances float64
 }
@@ -112,8 +114,9 @@ type scope struct {
 
 type pricing struct {
 	Target
-	sizes  Sizes
-	leaves []*leaf
+	sizes Sizes
+	// scope is the whole nest.
+	scope
 	// owners gives for each temporary the number of loops that enclose all its uses; storage keeps
 	// only what one iteration of them needs.
 	owners map[*scop.Array]int
@@ -160,6 +163,16 @@ func (p *pricing) collect(n *Nest, levels []level) {
 			at.extent = max(left[at.lead], 1)
 			at.inner = min(at.extent, math.Max(float64(at.Tile), 1))
 			left[at.lead] = at.inner
+		}
+	}
+	l.boxes = make([][MaxLoops]float64, len(levels)+1)
+	for from := range l.boxes {
+		for i, at := range l.levels {
+			if box := &l.boxes[from]; at.lead >= 0 && i >= from {
+				box[at.lead] = max(box[at.lead], at.extent)
+			} else if at.lead >= 0 && at.lanes() > 1 {
+				box[at.lead] = min(at.extent, at.lanes())
+			}
 		}
 	}
 	p.leaves = append(p.leaves, l)

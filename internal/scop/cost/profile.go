@@ -33,6 +33,10 @@ type Ref struct {
 
 	// latency is the longest way, in cycles, from a read to a store.
 	latency float64
+	// spread says how far apart the accesses that move in parallel with this one lie in each
+	// subscript, and stored that one of them writes.
+	spread []float64
+	stored bool
 }
 
 // Step returns how many bytes the access moves for one step of coordinate c, or far if it leaves the row.
@@ -60,6 +64,8 @@ type Profile struct {
 	// Reorderable says that it is a reduction which LLVM may vectorize.
 	Reorderable bool
 
+	// streams has one of each set of accesses to an array that move in parallel.
+	streams  []*Ref
 	ops      []op
 	branches int
 }
@@ -104,8 +110,27 @@ func NewProfile(st *scop.Stmt, refs []*Ref) *Profile {
 	}
 	for _, r := range refs {
 		r.latency = latencyFrom(st.Body, st.Accesses[r.Access].Instr)
+		r.joinParallel(refs)
+		if len(r.Coefs) > 0 && !slices.ContainsFunc(p.streams, r.parallelTo) {
+			p.streams = append(p.streams, r)
+		}
 	}
 	return p
+}
+
+func (r *Ref) joinParallel(refs []*Ref) {
+	low, high := slices.Clone(r.Offsets), slices.Clone(r.Offsets)
+	for _, other := range refs {
+		if other.parallelTo(r) {
+			r.stored = r.stored || other.Write
+			for d, offset := range other.Offsets {
+				low[d], high[d] = min(low[d], offset), max(high[d], offset)
+			}
+		}
+	}
+	for d := range low {
+		r.spread = append(r.spread, float64(min(high[d]-low[d], streams)))
+	}
 }
 
 // Size returns the number of instructions, as a measure of what a copy of the statement adds to the code.
