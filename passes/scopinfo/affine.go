@@ -25,6 +25,8 @@ type affine struct {
 	// wanted are the classes whose values the model uses, as parameters or otherwise.
 	wanted []*scev.Class
 	values map[atomIn]isl.PwAff
+	// point is the space of no dimensions.
+	point isl.Space
 }
 
 type atomIn struct {
@@ -32,13 +34,15 @@ type atomIn struct {
 	loop *cfg.Loop
 }
 
-func newAffine(b *builder) *affine { return &affine{b: b, values: map[atomIn]isl.PwAff{}} }
+func newAffine(b *builder) *affine {
+	return &affine{b: b, values: map[atomIn]isl.PwAff{}, point: b.a.Set("{ [] }").Space()}
+}
 
 func (f *affine) depth(l *cfg.Loop) int { return len(f.b.nest(l)) }
 
 // space returns { [counters, extras] }.
 func (f *affine) space(at frame) isl.Space {
-	return f.b.a.Set("{ [] }").Space().AddDims(isl.Out, f.depth(at.loop)+len(at.extra))
+	return f.point.AddDims(isl.Out, f.depth(at.loop)+len(at.extra))
 }
 
 // want notes the invariants that p needs ahead of the region.

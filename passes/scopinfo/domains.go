@@ -170,6 +170,7 @@ func firstIterations(points isl.Set, dims int) isl.Set {
 
 // assumeControl puts into the guard all that the domains rest on.
 func (b *builder) assumeControl() {
+	const noCall = "a call with unknown effects is never reached"
 	for _, block := range append([]*ir.Block{b.Region.Entry}, b.Live()...) {
 		branch, at := block.Terminator(), b.placeOf(block)
 		at.control = block
@@ -183,9 +184,12 @@ func (b *builder) assumeControl() {
 				edge := b.Edge(block, to)
 				b.guard.trust(at, edge.Premises, branch)
 				if b.Avoided[to] {
-					b.guard.require(at, edge.Negate(), cause{scop.CheckError, "a call with unknown effects is never reached", branch})
+					b.guard.require(at, edge.Negate(), cause{scop.CheckError, noCall, branch})
 				}
 			}
+		}
+		if next := b.onward(block); b.Host(block) == block && (len(next) == 0 || b.Avoided[next[0]]) {
+			b.guard.forbid(at, at.points, cause{scop.CheckError, noCall, branch})
 		}
 		if survival, ok := b.Survival(block); ok {
 			b.guard.trust(at, withoutImplied(survival), branch)

@@ -42,7 +42,7 @@ func (c *code) isTemporary(base ir.Value) bool {
 		return false
 	}
 	// In a loop, the region itself might see what it left the last time.
-	fresh := c.outer() == nil
+	fresh := c.outer() == nil && c.Func.Tangle == nil
 	for work := []*ir.Instr{slot}; len(work) > 0; work = work[1:] {
 		for _, user := range c.users[work[0]] {
 			switch {

@@ -105,25 +105,34 @@ func (c *code) trustFree(v ir.Value, by *item, seen map[ir.Value]bool) {
 
 // carrier returns the scalar from which an item reads def, or nil if both are in one segment.
 func (c *code) carrier(def *ir.Instr, by *item) *scop.Array {
-	home := c.itemOf[def]
-	if def.Op == ir.Phi && home.sub == nil {
-		// The cell holds the PHI's value until the next is written, which a latch does even as it leaves.
-		l := c.Func.Loops.Headed(def.Block)
-		if l == nil || l.Contains(by.segment.loop) || len(c.onward(c.Host(l.Latches[0]))) == 1 {
-			return c.phiArray(def)
-		}
-	} else if home.segment == by.segment {
-		return nil
-	} else if phi := c.nextOf(def); phi != nil && !c.loopOf(phi.Block).Contains(by.segment.loop) {
+	if phi := c.holder(def, by.segment.loop); phi != nil {
 		return c.phiArray(phi)
 	}
-	return c.valueArray(def, home.segment)
+	if home := c.itemOf[def].segment; home != by.segment {
+		return c.valueArray(def, home)
+	}
+	return nil
+}
+
+// holder returns the PHI whose cell has the value of def for code in the given loop, or nil.
+func (c *code) holder(def *ir.Instr, from *cfg.Loop) *ir.Instr {
+	if def.Op != ir.Phi || c.itemOf[def].sub != nil {
+		if c.loopOf(def.Block).Contains(from) {
+			return nil
+		}
+		return c.nextOf(def)
+	}
+	// The cell holds the PHI's value until the next is written, which a latch does even as it leaves.
+	if l := c.Func.Loops.Headed(def.Block); l == nil || l.Contains(from) || len(c.onward(c.Host(l.Latches[0]))) == 1 {
+		return def
+	}
+	return nil
 }
 
 // nextOf returns the PHI whose cell holds def when their loop ends, if def is computed from that PHI.
 func (c *code) nextOf(def *ir.Instr) *ir.Instr {
 	l := c.loopOf(def.Block)
-	if l == c.outer() || len(c.Func.Exits(l)) != 1 || len(c.Func.Succs(l.Latches[0])) != 2 {
+	if len(c.Func.Exits(l)) != 1 || len(c.Func.Succs(l.Latches[0])) != 2 {
 		return nil
 	}
 	for _, phi := range cfg.Phis(l.Header) {
@@ -190,7 +199,7 @@ func (c *code) markLiveOuts() {
 				continue
 			}
 			s := c.epilogue
-			if !c.isFree(def) || slices.ContainsFunc(c.Func.Preds(c.Region.Exit), func(p *ir.Block) bool {
+			if !c.isFree(def) && c.holder(def, s.loop) == nil || slices.ContainsFunc(c.Func.Preds(c.Region.Exit), func(p *ir.Block) bool {
 				return c.tail[p] != nil && !c.Func.Dominates(block, p)
 			}) {
 				s = c.itemOf[def].segment

@@ -51,12 +51,15 @@ func run(ctx context.Context, u *pipeline.Unit, _ pipeline.Options) error {
 	return nil
 }
 
+// budgetShare is the part of the budget that one attempt gets, since each level of a nest may take another.
+const budgetShare = 0.1
+
 // model adds the model of a region, or else those of its parts.
 func (m *modeller) model(region flow.Region, rejections []remark.Remark) {
 	u, nests := m.unit, m.nests(region)
 	var built *scop.Scop
 	var refusal *detect.Refusal
-	u.Isolate(source.LoopLocation(u.Module, nests[0]), func(a *isl.Arena) error {
+	u.IsolateWithin(budgetShare, source.LoopLocation(u.Module, nests[0]), func(a *isl.Arena) error {
 		var err error
 		if built, err = m.build(a, region); errors.As(err, &refusal) {
 			return nil

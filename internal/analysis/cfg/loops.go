@@ -48,7 +48,7 @@ func (f *Forest) Headed(b *ir.Block) *Loop {
 	return nil
 }
 
-// Loops finds the natural loops. A cycle with several entries is not one; see [Graph.Irreducible].
+// Loops finds the natural loops. A cycle with several entries is not one; see [Graph.ClosesIrreducible].
 func (g *Graph) Loops() *Forest {
 	f := &Forest{innermost: map[*ir.Block]*Loop{}}
 	for _, header := range slices.Backward(g.Blocks) {
@@ -101,7 +101,7 @@ func (f *Forest) collect(g *Graph, l *Loop) {
 	}
 }
 
-// Irreducible reports whether the edge closes a cycle that has more than one entry.
-func (g *Graph) Irreducible(from, to *ir.Block) bool {
-	return g.Index(to) <= g.Index(from) && !g.Dominates(to, from)
+// ClosesIrreducible reports whether an edge from b closes a cycle that has more than one entry.
+func (g *Graph) ClosesIrreducible(b *ir.Block) bool {
+	return slices.ContainsFunc(b.Succs(), func(to *ir.Block) bool { return g.Index(to) <= g.Index(b) && !g.Dominates(to, b) })
 }

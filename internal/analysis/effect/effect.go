@@ -190,6 +190,11 @@ func isMath(f *ir.Func) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return strings.Contains(mathFunctions, " "+name+" ") })
 }
 
+// LocatesErrno reports whether in is the call by which the C library finds errno.
+func LocatesErrno(in *ir.Instr) bool {
+	return slices.Contains([]string{"__errno_location", "__errno", "__error", "_errno"}, in.Callee())
+}
+
 // Speculatable reports whether a pure instruction is harmless with any operands.
 func Speculatable(in *ir.Instr) bool {
 	switch in.Op {

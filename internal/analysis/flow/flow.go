@@ -17,6 +17,8 @@ type Func struct {
 	Module *ir.Module
 	IR     *ir.Func
 	Loops  *cfg.Forest
+	// Tangle is a block outside all loops that closes a cycle with several entries, or nil.
+	Tangle *ir.Block
 
 	doomed map[*ir.Block]bool
 	succs  map[*ir.Block][]*ir.Block
@@ -32,6 +34,9 @@ func New(m *ir.Module, f *ir.Func) *Func {
 	fn := &Func{Graph: g, Module: m, IR: f, Loops: g.Loops(), doomed: map[*ir.Block]bool{}, succs: map[*ir.Block][]*ir.Block{}}
 	fn.findDoomed()
 	for _, b := range g.Blocks {
+		if fn.Loops.Of(b) == nil && fn.ClosesIrreducible(b) {
+			fn.Tangle = b
+		}
 		for _, s := range returning(b) {
 			if (fn.doomed[b] || !fn.doomed[s]) && !slices.Contains(fn.succs[b], s) {
 				fn.succs[b] = append(fn.succs[b], s)

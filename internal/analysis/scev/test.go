@@ -42,6 +42,9 @@ func (e *Evolution) describeTest(v ir.Value) Test {
 	case ir.ICmp:
 		return e.compare(in.Pred, in.Args[0], in.Args[1])
 	case ir.And:
+		if t, ok := e.overlapCheck(in); ok {
+			return t
+		}
 		return both(operand(0), operand(1))
 	case ir.Or:
 		return either(operand(0), operand(1))
@@ -68,6 +71,25 @@ func (e *Evolution) describeTest(v ir.Value) Test {
 		}
 	}
 	return unknown()
+}
+
+// overlapCheck recognizes the test with which LLVM chooses between two versions of a loop: that each of
+// two address ranges starts before the other ends. It takes them to be apart, so that one version remains.
+func (e *Evolution) overlapCheck(and *ir.Instr) (Test, bool) {
+	var starts, ends [2]Expr
+	for i, v := range and.Args {
+		less, ok := v.(*ir.Instr)
+		if !ok || less.Pred != "ult" || less.Args[0].Type().Kind != ir.Pointer || !e.transparent(less) {
+			return Test{}, false
+		}
+		starts[i], ends[1-i] = e.Of(less.Args[0]), e.Of(less.Args[1])
+	}
+	first, second := AtLeast(ends[1].Poly, starts[0].Plus(1)), starts[1].Sub(ends[0].Poly)
+	if starts[0].Base != ends[0].Base || starts[1].Base != ends[1].Base || starts[0].Base == starts[1].Base || !first.Affine() || !second.Affine() {
+		return Test{}, false
+	}
+	apart := Premises{}.needing(second, Range{0, Huge}).onlyIf(first)
+	return Test{truth(false), apart.with(starts[0].Premises, starts[1].Premises, ends[0].Premises, ends[1].Premises)}, true
 }
 
 // choose is a where t holds and b elsewhere.

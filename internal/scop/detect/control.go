@@ -63,7 +63,6 @@ func (s *Shape) addSubregion(b *ir.Block) *Refusal {
 		sub, ok = s.Func.Enclose(sub.Entry, slices.Concat(sub.Blocks, s.Subregions[i].Blocks)...)
 		s.Subregions = slices.Delete(s.Subregions, i, i+1)
 	}
-	// A loop right at the entry may be boxed as long as others are not, but it needs a block to start in.
 	if !ok || !s.holds(sub.Entry) || !all(sub.Blocks, s.holds) {
 		return s.dataDependent(b)
 	}

@@ -36,11 +36,8 @@ type Findings struct {
 func (f *Finder) All() Findings {
 	outermost := slices.DeleteFunc(slices.Clone(f.Func.Loops.All), func(l *cfg.Loop) bool { return l.Parent != nil })
 	found := f.Maximal(outermost)
-	for _, b := range f.Func.Blocks {
-		if f.Func.Loops.Of(b) == nil && f.closesIrreducible(b) {
-			found.Remarks = append(found.Remarks, irreducible(b).Remark(f.Func.Module, nil, true))
-			break
-		}
+	if b := f.Func.Tangle; b != nil {
+		found.Remarks = append(found.Remarks, irreducible(b).Remark(f.Func.Module, nil, true))
 	}
 	return found
 }
@@ -52,14 +49,24 @@ const maxNests = 8
 // Maximal is [Finder.Minimal], but joins nests that follow each other.
 func (f *Finder) Maximal(siblings []*cfg.Loop) Findings {
 	found := f.Minimal(siblings)
+	owner := owners{}
+	for _, s := range found.Shapes {
+		owner.claim(s)
+	}
 	var joined []*Shape
+	settled := map[*Shape]bool{}
 	for _, next := range found.Shapes {
-		if n := len(joined); n > 0 {
-			if both := f.join(joined[n-1], next); both != nil && !slices.ContainsFunc(found.Shapes, both.cuts) &&
-				!slices.ContainsFunc(joined[:n-1], both.overlaps) {
-				joined[n-1] = both
+		if owner[next.Region.Entry] != next {
+			continue
+		}
+		if n := len(joined) - 1; n >= 0 {
+			both := f.join(joined[n], next)
+			if both != nil && all(owner.within(both), func(s *Shape) bool { return both.covers(s) && !settled[s] }) {
+				joined[n] = both
+				owner.claim(both)
 				continue
 			}
+			settled[joined[n]] = true
 		}
 		joined = append(joined, next)
 	}
@@ -67,11 +74,28 @@ func (f *Finder) Maximal(siblings []*cfg.Loop) Findings {
 	return found
 }
 
+// owners says which shape each block belongs to, as its entry or as a part.
+type owners map[*ir.Block]*Shape
+
+func (o owners) claim(s *Shape) {
+	for _, b := range s.territory() {
+		o[b] = s
+	}
+}
+
+// within lists the shapes that s overlaps.
+func (o owners) within(s *Shape) []*Shape {
+	var shapes []*Shape
+	for _, b := range s.territory() {
+		if o[b] != nil && !slices.Contains(shapes, o[b]) {
+			shapes = append(shapes, o[b])
+		}
+	}
+	return shapes
+}
+
 // join returns a region that holds both, if it loses nothing of either.
 func (f *Finder) join(first, second *Shape) *Shape {
-	if first.covers(second) {
-		return first
-	}
 	a, b := first.Region, second.Region
 	if f.Func.Loops.Of(a.Entry) != f.Func.Loops.Of(b.Entry) || len(first.Nests())+len(second.Nests()) > maxNests {
 		return nil
@@ -85,6 +109,7 @@ func (f *Finder) join(first, second *Shape) *Shape {
 		len(both.Avoided) != len(first.Avoided)+len(second.Avoided) || both.irregular() != first.irregular()+second.irregular() {
 		return nil
 	}
+	both.Rejections = slices.Concat(first.Rejections, second.Rejections)
 	return both
 }
 
@@ -102,17 +127,13 @@ func (f *Finder) leadsTo(from, to *ir.Block) bool {
 // Where there is none, it searches inside the loop.
 func (f *Finder) Minimal(siblings []*cfg.Loop) Findings {
 	var found Findings
+	owner := owners{}
 	for _, l := range siblings {
-		var last *Shape
-		if n := len(found.Shapes); n > 0 {
-			last = found.Shapes[n-1]
-		}
-		if Done(l.Header) || last != nil && last.Inside(l.Header.Terminator()) {
+		if Done(l.Header) || owner[l.Header] != nil {
 			continue
 		}
 		shape, refusal := f.around(l)
-		if refusal == nil && last != nil && f.Func.Index(shape.Region.Entry) < f.Func.Index(last.Region.Blocks[len(last.Region.Blocks)-1]) &&
-			slices.ContainsFunc(found.Shapes, shape.overlaps) {
+		if refusal == nil && len(owner.within(shape)) > 0 {
 			refusal = noRegion(l)
 		}
 		var inner Findings
@@ -124,12 +145,14 @@ func (f *Finder) Minimal(siblings []*cfg.Loop) Findings {
 		}
 		if refusal == nil {
 			found.Shapes = append(found.Shapes, shape)
+			owner.claim(shape)
 			continue
 		}
 		why := refusal.Remark(f.Func.Module, l, len(inner.Shapes) == 0)
 		found.Remarks = append(found.Remarks, why)
 		for _, s := range inner.Shapes {
 			s.Rejections = append(s.Rejections, why)
+			owner.claim(s)
 		}
 		if len(inner.Shapes) > 0 {
 			found.Shapes, found.Remarks = append(found.Shapes, inner.Shapes...), append(found.Remarks, inner.Remarks...)
@@ -153,6 +176,8 @@ func (f *Finder) around(l *cfg.Loop) (*Shape, *Refusal) {
 		return nil, Refuse(OptNone, nil, "the function is not to be optimized")
 	case attrs.Has("strictfp"):
 		return nil, Refuse(StrictFP, nil, "the function uses strict floating point")
+	case attrs.Has("convergent"):
+		return nil, Refuse(Convergent, nil, "the function is convergent")
 	case len(f.Func.Exits(l)) == 0:
 		return nil, endless(l)
 	case f.Func.Preheader(l) == nil:

@@ -42,6 +42,9 @@ func (s *Shape) findReferences() *Refusal {
 		if base := r.Address.Base; base == nil || base.Kind != scev.Param {
 			return Refuse(VariantBase, r.Instr, "the pointer %s changes in the loop, and may lead to any object", s.Names.Of(alias.Object(r.Pointer())))
 		}
+		if call, ok := r.Address.Base.Class.Value.(*ir.Instr); ok && effect.LocatesErrno(call) {
+			return Refuse(Call, r.Instr, "the loop uses errno")
+		}
 		s.require(r.Address.Premises)
 		if r.Length != nil {
 			s.require(r.Length.Premises)

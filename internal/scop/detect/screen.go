@@ -21,7 +21,10 @@ func (f *Finder) screen(s *Shape, region flow.Region) *Refusal {
 		} else if l != nil && f.Func.Preheader(l) == nil {
 			return noRegion(l)
 		}
-		if f.closesIrreducible(b) {
+		if l := f.Func.Loops.Headed(b); l != nil && l.Depth-depthOf(f.Func.Loops.Of(region.Entry)) > maxDepth {
+			return Refuse(TooComplex, b.Terminator(), "the nest is more than %d loops deep", maxDepth)
+		}
+		if f.Func.ClosesIrreducible(b) {
 			return irreducible(b)
 		}
 		if Done(b) {
@@ -46,16 +49,22 @@ func (f *Finder) screen(s *Shape, region flow.Region) *Refusal {
 	return nil
 }
 
+// maxDepth bounds the loops around a statement, each of which is a dimension of every set.
+const maxDepth = 16
+
+func depthOf(l *cfg.Loop) int {
+	if l == nil {
+		return 0
+	}
+	return l.Depth
+}
+
 // optional reports whether a branch can skip b, other than one that skips a loop.
 func (f *Finder) optional(b *ir.Block, region flow.Region) bool {
 	if l := f.Func.Loops.Of(b); l != f.Func.Loops.Of(region.Entry) {
 		return !f.Func.Dominates(b, l.Latches[0])
 	}
 	return !f.Func.PostDominates(b, region.Entry)
-}
-
-func (f *Finder) closesIrreducible(b *ir.Block) bool {
-	return slices.ContainsFunc(b.Succs(), func(s *ir.Block) bool { return f.Func.Irreducible(b, s) })
 }
 
 func irreducible(b *ir.Block) *Refusal {

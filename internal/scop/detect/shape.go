@@ -103,17 +103,13 @@ func (s *Shape) givesWayTo(inner *Shape) bool {
 
 func (s *Shape) holds(b *ir.Block) bool { return s.Inside(b.Terminator()) }
 
-func (s *Shape) overlaps(other *Shape) bool {
-	return slices.ContainsFunc(other.Region.Blocks, s.holds) || s.holds(other.Region.Entry) ||
-		other.holds(s.Region.Entry) || s.Region.Entry == other.Region.Entry
+func (s *Shape) territory() []*ir.Block {
+	return append([]*ir.Block{s.Region.Entry}, s.Region.Blocks...)
 }
 
 func (s *Shape) covers(other *Shape) bool {
 	return !slices.ContainsFunc(other.Region.Blocks, func(b *ir.Block) bool { return !s.holds(b) })
 }
-
-// cuts reports whether s holds a part of other but not all.
-func (s *Shape) cuts(other *Shape) bool { return s.overlaps(other) && !s.covers(other) }
 
 // irregular counts the references in loops that have no exact address.
 func (s *Shape) irregular() int {

@@ -223,6 +223,21 @@ KERNEL void stepped_pointer(unsigned *a, unsigned *end, long m) {
       a[j] += a[j - 1];
 }
 
+// model shared_report 1
+KERNEL void shared_report(int n, int m, unsigned *a) {
+  for (int i = 0; i < n; i++) {
+    if (m == 20) {
+      a[i] += 7;
+      goto report;
+    }
+    if (m == 1) {
+    report:
+      printf("%u\n", a[i]);
+    }
+    a[i + 1] += a[i];
+  }
+}
+
 int main(void) {
   EACH_SIZE {
     RUN(count_down(n, m, X)), RUN(unsigned_down(n, m, X)), RUN(strides(n, m, X)), RUN(not_equal(n, m, X));
@@ -230,7 +245,7 @@ int main(void) {
     SHOW(running_index(n, m, X)), SHOW(several_exits(n, m, X)), RUN(tiled(n, m, X, Y)), RUN(clamped(n, m, X, Y));
     RUN(divided(n, m, X, Y)), RUN(switched(n, m, X)), RUN(padded(n, m, X, Y)), SHOW(by_data(n, m, X, Y));
     RUN(boxed(n, m, X)), RUN(search(n, m, X, Y)), RUN(asserted(n, m, n * m, X)), RUN(traced(n, m == 20, X));
-    SHOW(continued(n, X)), RUN(flat_product(n, m, X));
+    RUN(shared_report(n, m, X)), SHOW(continued(n, X)), RUN(flat_product(n, m, X));
     RUN(stepped(n * m, m, X)), RUN(stepped(n, m + 1, X)), RUN(stepped_pointer(X, X + n * m, m));
   }
 }
