@@ -24,6 +24,8 @@ type placement struct {
 	align int64
 	// scopes is the metadata that tells LLVM that no other array overlaps this one.
 	scopes []ir.Attachment
+	// rows takes the place of base for a matrix of row pointers.
+	rows *rowTable
 }
 
 // placeArrays works out the arrays that the loops touch, and returns those still to be allocated.
@@ -56,8 +58,8 @@ func (l *lowering) placeArrays() (heap []*scop.Array) {
 
 func (l *lowering) placeOriginal(array *scop.Array, context isl.Set) *placement {
 	f := l.frame
-	p := &placement{base: f.value(array.Base), align: l.module.Layout.AlignOf(array.Elem)}
-	if array.Offset != nil {
+	p := &placement{base: f.value(array.Base), align: l.module.Layout.AlignOf(array.Elem), rows: l.placeRows(array, context)}
+	if array.Offset != nil && p.rows == nil {
 		p.base = f.Advance(p.base, f.eval(array.Offset, context))
 	}
 	for _, stride := range array.Strides {
@@ -101,7 +103,7 @@ func (l *lowering) allocation(array *scop.Array) emit.Int {
 
 // separate gives each array an alias scope of its own.
 func (l *lowering) separate(arrays []*scop.Array) {
-	if len(arrays) < 2 {
+	if len(arrays) < 2 && !slices.ContainsFunc(arrays, func(a *scop.Array) bool { return a.Rows != nil }) {
 		return
 	}
 	domain := l.patch.Node("distinct !{" + ir.Self + "}")
@@ -109,6 +111,7 @@ func (l *lowering) separate(arrays []*scop.Array) {
 	for i := range arrays {
 		scopes[i] = l.patch.Node("distinct !{" + ir.Self + ", " + domain + "}")
 	}
+	l.allScopes = l.patch.Node("!{" + strings.Join(scopes, ", ") + "}")
 	for i, array := range arrays {
 		l.arrays[array].scopes = []ir.Attachment{
 			{Kind: "alias.scope", Node: l.patch.Node("!{" + scopes[i] + "}")},

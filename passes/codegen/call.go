@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/polly-go/polly-go/internal/isl"
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/internal/scop/nest"
 	"github.com/polly-go/polly-go/ir"
@@ -37,7 +38,14 @@ func (l *lowering) call(prefix string, instrument bool) (*call, error) {
 		f := newFrame(b, l.a, l.s, func(v ir.Value) ir.Value { return v }, nil)
 		test := nest.Formula(l.a, l.s.Worthwhile, f.anything())
 		f.compute(invariantsFor(l.s, test))
-		b.Require(b.Holds(test, f.names))
+		// Most small sizes fail the first test, and then need none of the others.
+		tests := []*isl.Expr{test}
+		if test.Op == isl.OpAnd {
+			tests = test.Args
+		}
+		for _, test := range tests {
+			b.Require(b.Holds(test, f.names))
+		}
 	}
 	args := slices.Clone(l.arguments)
 	for _, array := range l.results {

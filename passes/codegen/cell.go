@@ -15,8 +15,10 @@ type cell struct {
 	base ir.Value
 	// offsets are the bytes past base, one for each lane of a vector.
 	offsets []emit.Int
-	align   int64
-	meta    []ir.Attachment
+	// row is the one that base points to, in a matrix of row pointers.
+	row   emit.Int
+	align int64
+	meta  []ir.Attachment
 	// own says that the memory is a variable of ours, which spare lanes may read and write.
 	own bool
 }
@@ -46,8 +48,11 @@ func (g *generator) locate(c nest.Case, at place) cell {
 	if c.Array.Class == scop.Register {
 		return g.register(c.Array, at)
 	}
+	if c.Array.Rows != nil {
+		return g.locateInRows(c, at)
+	}
 	p := g.arrays[c.Array]
-	found := cell{base: g.baseOf(c.Array), align: p.align, meta: p.scopes}
+	found := cell{base: g.baseOf(c.Array), row: emit.Number(0), align: p.align, meta: p.scopes}
 	for lane := range at.width() {
 		names := g.inLane(at, lane).names
 		offset := emit.Number(0)
@@ -121,7 +126,7 @@ func (g *generator) register(array *scop.Array, at place) cell {
 		t = ir.ArrayType(int64(total), t)
 	}
 	size := emit.Number(g.module.Layout.SizeOf(array.Elem))
-	found := cell{base: g.slot(key, t), align: g.module.Layout.AlignOf(array.Elem), own: true}
+	found := cell{base: g.slot(key, t), row: emit.Number(0), align: g.module.Layout.AlignOf(array.Elem), own: true}
 	for lane := range int64(at.width()) {
 		found.offsets = append(found.offsets, g.WrappingProduct(g.WrappingSum(index, emit.Number(lane*spread)), size))
 	}

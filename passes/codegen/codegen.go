@@ -24,6 +24,10 @@ import (
 
 const boundsTooLarge remark.Reason = "bounds-too-large"
 
+// budgetShare is codegen's part of the usual budget: an operation of isl's AST generator takes
+// several times as long as one of the analyses.
+const budgetShare = 0.3
+
 // New returns the pass.
 func New() *pipeline.Pass {
 	return &pipeline.Pass{
@@ -41,7 +45,7 @@ func run(_ context.Context, u *pipeline.Unit, _ pipeline.Options) error {
 		if !s.Changed {
 			continue
 		}
-		u.Isolate(s.Location, func(a *isl.Arena) error {
+		u.IsolateWithin(budgetShare, s.Location, func(a *isl.Arena) error {
 			c, err := generate(a, u, s, fmt.Sprintf("%s%d.", prefix, i))
 			if errors.Is(err, emit.ErrTooLarge) {
 				u.Remarks = append(u.Remarks, remark.Remark{

@@ -18,12 +18,12 @@ type holding struct {
 
 // A cellKey names the elements that the lanes of an access touch, by the first and the last.
 type cellKey struct {
-	array       *scop.Array
-	first, last emit.Int
+	array            *scop.Array
+	row, first, last emit.Int
 }
 
 func keyOf(array *scop.Array, c cell) cellKey {
-	return cellKey{array, c.offsets[0].Identity(), c.offsets[len(c.offsets)-1].Identity()}
+	return cellKey{array, c.row.Identity(), c.offsets[0].Identity(), c.offsets[len(c.offsets)-1].Identity()}
 }
 
 // A use is an access that a loop is marked to hold, at one site.
@@ -204,7 +204,8 @@ func (g *generator) toldApart(uses []use, at place) bool {
 		touched := false
 		for _, other := range uses {
 			mine, theirs := g.locate(u.Case, at), g.locate(other.Case, at)
-			if _, comparable := mine.offsets[0].Minus(theirs.offsets[0]); written && !comparable {
+			_, knownRows := mine.row.Minus(theirs.row)
+			if _, comparable := mine.offsets[0].Minus(theirs.offsets[0]); written && !(knownRows && comparable) {
 				return false
 			}
 			touched = touched || other.always && keyOf(u.Array, mine) == keyOf(u.Array, theirs)

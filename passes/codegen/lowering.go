@@ -36,6 +36,8 @@ type lowering struct {
 	// invariant holds the values that statements take as inputs, as fn sees them.
 	invariant map[ir.Value]ir.Value
 	arrays    map[*scop.Array]*placement
+	// allScopes lists the alias scopes of all arrays.
+	allScopes string
 	workers   int
 }
 
@@ -67,6 +69,10 @@ func (l *lowering) guard() {
 	f.Require(f.Holds(l.assumed(), f.names))
 	context := l.s.Context(l.a)
 	for _, check := range l.s.Checks {
+		if check.Cond.Op == scop.OpApart {
+			l.requireApart(check.Cond, context)
+			continue
+		}
 		f.Require(f.holds(check.Cond, context))
 	}
 }

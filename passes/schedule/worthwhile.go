@@ -99,13 +99,38 @@ const maxLeastWork = 1 << 18
 // pays reports whether the plan, with its guard, beats the source at the given sizes.
 func (c *candidate) pays(sizes cost.Sizes) bool {
 	// The model knows little of what a first pass through much code costs.
-	const callCycles, checkCycles, allocationCycles = 150, 25, 300
+	const callCycles, checkCycles, allocationCycles, rowCycles = 150, 25, 300, 150
 	overhead := float64(callCycles+checkCycles*len(c.s.Checks)+allocationCycles*buffers(c.plan)) + c.plan.Code()
+	rows := map[*scop.Array]float64{}
+	for _, o := range c.origins {
+		for _, r := range o.work.Refs {
+			if r.Array.Rows != nil && rows[r.Array] == 0 {
+				rows[r.Array] = o.rowsOf(r, sizes)
+				overhead += rowCycles * rows[r.Array]
+			}
+		}
+	}
 	after := c.target.Cycles(c.plan, c.temporaries, sizes)
 	if c.shared {
 		after /= 2
 	}
 	return (after+overhead)*minGain < c.baseline(sizes)
+}
+
+// rowsOf returns how many rows r reaches. The guard sorts those of all matrices of row pointers.
+func (o *origin) rowsOf(r *cost.Ref, sizes cost.Sizes) float64 {
+	rows := 1.0
+	for c := range o.coords {
+		if r.Coefs[0][c] == 0 {
+			continue
+		}
+		extent := o.work.Extents[c]
+		if sizes != nil {
+			extent = min(extent, sizes(o.index, c))
+		}
+		rows = max(rows, extent)
+	}
+	return rows
 }
 
 func buffers(n *cost.Nest) int {
