@@ -39,6 +39,7 @@ func (m *mapper) merge(scalar, into *scop.Array) bool {
 		return false
 	}
 	move.apply()
+	m.removeSelfCopies(into)
 	m.merges++
 	return true
 }
@@ -87,8 +88,8 @@ func dependsOn(inputs map[*scop.Array][]*scop.Array, scalar, source *scop.Array)
 	return slices.Contains(reached, source)
 }
 
-// removeSelfCopies removes the stores that a move has turned into x = x. Left in a loop, they would
-// hide from the next move where a value comes from.
+// removeSelfCopies removes the stores that a merge has turned into x = x. Left in a loop, they would
+// hide from the next one where a value comes from.
 func (m *mapper) removeSelfCopies(array *scop.Array) {
 	var copies []*dataflow.Touch
 	for _, write := range m.Writes(array) {

@@ -97,5 +97,4 @@ func (m *move) apply() {
 	}
 	m.Scop.Changed = true
 	m.Refresh()
-	m.removeSelfCopies(m.target)
 }

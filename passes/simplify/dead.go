@@ -27,8 +27,13 @@ func (s *simplifier) removeUnobserved() {
 	for _, st := range s.Scop.Stmts {
 		instances, observed := live.instances[st]
 		if !observed {
+			for _, access := range st.Accesses {
+				if access.IsWrite() {
+					s.count(s.deadWrite(access), 1)
+				}
+			}
 			s.Scop.RemoveStmt(st)
-			s.count(deadInstances, 1)
+			s.count(emptyStatements, 1)
 			continue
 		}
 		for _, access := range slices.Clone(st.Accesses) {
