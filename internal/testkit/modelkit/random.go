@@ -63,7 +63,7 @@ func (g generator) statement(counters []string) string {
 		inner := append(counters[:len(counters):len(counters)], k)
 		cell := g.pick(scalar, scalar, g.element(counters))
 		bound := g.pick(append(counters[:len(counters):len(counters)], "m")...)
-		loop := fmt.Sprintf("for (int %s = 0; %[1]s < %s; %[1]s++) %s = %[3]s * 3 + %s;\n", k, bound, cell, g.element(inner))
+		loop := fmt.Sprintf("for (int %s = 0; %[1]s < %s; %[1]s++) %[3]s = %[3]s * 3 + %s;\n", k, bound, cell, g.element(inner))
 		return fmt.Sprintf("%s = %s;\n%s%s %s %[1]s;\n", cell, g.pick("0", element), loop, element, g.pick("=", "=", "+="))
 	case choice == 3:
 		return fmt.Sprintf("%s = %s;\n%s%[2]s = %[1]s;\n", scalar, element, g.pick(g.assignment(counters), nested()))
