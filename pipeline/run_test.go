@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/polly-go/polly-go/internal/isl"
 	"github.com/polly-go/polly-go/internal/remark"
 	"github.com/polly-go/polly-go/ir"
 	"github.com/polly-go/polly-go/passes/codegen"
@@ -122,9 +123,10 @@ func TestTroubleCostsOneScop(t *testing.T) {
 		"x failed: panic: bang (at run_test.go:": func(*pipeline.Job) error { panic("bang") },
 		"x failed: isl: ":                        func(job *pipeline.Job) error { job.Arena.Set("{ ["); return nil },
 		"f: over-quota": func(job *pipeline.Job) error {
-			for {
-				job.Arena.Set("{ [i] : i > 0 }")
+			for i := range 200_000 {
+				job.Arena.Set("{ [i] : i > 0 }").FixInt(isl.Out, 0, i).IsEmpty()
 			}
+			return nil
 		},
 		"f: dull": func(job *pipeline.Job) error {
 			job.Remark(remark.Remark{Kind: remark.Missed, Reason: "dull", Rejection: true})

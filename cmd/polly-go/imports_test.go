@@ -18,13 +18,13 @@ func layers() [][]string {
 		{"internal/scop"},
 		{"pipeline"},
 		{"passes", "plugins", "internal/report"},
-		{"cmd", "bench", "test", "examples", "scripts"},
+		{"cmd", "bench", "test", "examples", "scripts", "plugins/internal/sample"},
 	}
 }
 
 // partOf returns the layer of a package and the part that holds it. Each pass is a part of its own.
 func partOf(pkg string) (int, string) {
-	for level, parts := range layers() {
+	for level, parts := range slices.Backward(layers()) {
 		for _, part := range parts {
 			if !strings.HasPrefix(pkg+"/", part+"/") {
 				continue
