@@ -14,11 +14,11 @@ const modulePath = "github.com/polly-go/polly-go/"
 func layers() [][]string {
 	return [][]string{
 		{"ir", "internal/isl", "internal/remark", "proto", "internal/toolchain"},
-		{"internal/analysis", "internal/driver", "internal/testkit"},
+		{"internal/analysis", "internal/driver"},
 		{"internal/scop"},
 		{"pipeline"},
 		{"passes", "plugins", "internal/report"},
-		{"cmd", "bench", "test", "examples", "scripts", "plugins/internal/sample"},
+		{"cmd", "bench", "test", "examples", "scripts", "internal/testkit", "plugins/internal/sample"},
 	}
 }
 
