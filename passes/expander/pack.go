@@ -63,7 +63,7 @@ func newPacking(a *isl.Arena, s *scop.Scop, touches []dataflow.Touch, leaf *scop
 	p := &packing{a: a, s: s, read: read, depth: depth, point: read.Prefix(depth)}
 	for d := depth; d < len(read.Loops); d++ {
 		if p.decides(read.Cells, d) {
-			p.inner, p.point = append(p.inner, d), p.point.FlatRangeProduct(p.time(d))
+			p.inner, p.point = append(p.inner, d), p.point.FlatRangeProduct(p.read.Iteration(d))
 		}
 	}
 	p.point = p.point.IntersectDomain(read.Cells.Domain())
@@ -73,12 +73,9 @@ func newPacking(a *isl.Arena, s *scop.Scop, touches []dataflow.Touch, leaf *scop
 	return p
 }
 
-// time returns { Stmt[] -> [t] } for the loop at depth d.
-func (p *packing) time(d int) isl.Map { return p.read.Prefix(d+1).ProjectOut(isl.Out, 0, d) }
-
 // decides reports whether subscripts, { Stmt[] -> [x] }, and the outer loops fix the loop at depth d.
 func (p *packing) decides(subscripts isl.Map, d int) bool {
-	return p.read.Prefix(p.depth).FlatRangeProduct(subscripts).Reverse().ApplyRange(p.time(d)).IsSingleValued()
+	return p.read.Prefix(p.depth).FlatRangeProduct(subscripts).Reverse().ApplyRange(p.read.Iteration(d)).IsSingleValued()
 }
 
 func (p *packing) inStep(d int) bool { return p.read.Loops[d].Loop.Lanes() > 1 }

@@ -1,6 +1,8 @@
 package dataflow
 
 import (
+	"slices"
+
 	"github.com/polly-go/polly-go/internal/isl"
 	"github.com/polly-go/polly-go/internal/scop"
 )
@@ -11,20 +13,28 @@ type Run struct {
 	Stmt *scop.Stmt
 	// Times is { Stmt[] -> Time[] } for just those instances.
 	Times isl.Map
+
+	prefixes map[int]isl.Map
 }
 
 // Runs returns the runs of s in the order of the tree.
 func Runs(a *isl.Arena, s *scop.Scop) []*Run {
 	var runs []*Run
 	for _, leaf := range s.Schedule.Leaves() {
-		runs = append(runs, &Run{leaf, s.Stmt(leaf.Stmt), leaf.Times(a, s)})
+		runs = append(runs, &Run{Placed: leaf, Stmt: s.Stmt(leaf.Stmt), Times: leaf.Times(a, s)})
 	}
 	return runs
 }
 
 // Prefix returns { Stmt[] -> Time[] } for the first depth loops.
 func (r *Run) Prefix(depth int) isl.Map {
-	return r.Times.ProjectOut(isl.Out, depth, len(r.Loops)-depth)
+	if r.prefixes == nil {
+		r.prefixes = map[int]isl.Map{}
+	}
+	if _, known := r.prefixes[depth]; !known {
+		r.prefixes[depth] = r.Times.ProjectOut(isl.Out, depth, len(r.Loops)-depth)
+	}
+	return r.prefixes[depth]
 }
 
 // Together returns { R[] -> Other[] }: the pairs in the same iteration of the first depth loops.
@@ -57,10 +67,15 @@ func Touches(a *isl.Arena, s *scop.Scop, runs []*Run) []Touch {
 	for _, run := range runs {
 		instances := run.Times.Domain()
 		for i, access := range run.Stmt.Accesses {
-			for _, cells := range a.UnionMap(access.Latest).Maps() {
+			relations := a.UnionMap(access.Latest).Maps()
+			for _, cells := range relations {
+				// An access with several arrays often has one for each leaf.
+				if cells = cells.IntersectDomain(instances); len(relations) > 1 && cells.IsEmpty() {
+					continue
+				}
 				array := s.Array(cells.TupleName(isl.Out))
 				ref := scop.AccessRef{Stmt: run.Stmt.Name, Access: i}
-				touches = append(touches, Touch{run, ref, access, array, cells.IntersectDomain(instances)})
+				touches = append(touches, Touch{run, ref, access, array, cells})
 			}
 		}
 	}
@@ -92,22 +107,24 @@ type Crossing struct {
 // Crossings yields the memory-based dependences that loop carries, for the parameters in context.
 func Crossings(touches []Touch, loop *scop.Node, context isl.Set) func(yield func(Crossing) bool) {
 	return func(yield func(Crossing) bool) {
-		later := map[[2]*Run]isl.Map{} // { From[] -> To[] } in a later iteration of the loop
-		for _, from := range touches {
+		together := map[[2]*Run]isl.Map{} // { From[] -> To[] } in one iteration of the outer loops
+		inside := slices.DeleteFunc(slices.Clone(touches), func(t Touch) bool { return t.Depth(loop) < 0 })
+		for _, from := range inside {
 			depth := from.Depth(loop)
-			if depth < 0 || from.Array.Private > depth {
-				continue
-			}
-			for _, to := range touches {
-				if !from.MayConflict(to) || to.Depth(loop) < 0 {
+			for _, to := range inside {
+				if !from.MayConflict(to) || from.Array.Private > depth {
+					continue
+				}
+				// Most pairs are ruled out without the outer loops, whose tiles make the test slow.
+				pairs := from.Cells.ApplyRange(to.Cells.Reverse()).Intersect(from.Iteration(depth).LexLTMap(to.Iteration(depth)))
+				if pairs.IsEmpty() {
 					continue
 				}
 				runs := [2]*Run{from.Run, to.Run}
-				if _, ok := later[runs]; !ok {
-					later[runs] = from.laterIteration(to.Run, depth).IntersectParams(context)
+				if _, ok := together[runs]; !ok {
+					together[runs] = from.Together(to.Run, depth).IntersectParams(context)
 				}
-				pairs := from.Cells.ApplyRange(to.Cells.Reverse()).Intersect(later[runs])
-				if !pairs.IsEmpty() && !yield(Crossing{from, to, pairs}) {
+				if pairs = pairs.Intersect(together[runs]); !pairs.IsEmpty() && !yield(Crossing{from, to, pairs}) {
 					return
 				}
 			}
@@ -115,16 +132,8 @@ func Crossings(touches []Touch, loop *scop.Node, context isl.Set) func(yield fun
 	}
 }
 
-// laterIteration returns { R[] -> Other[] }: the pairs that the loop at depth is the first to tell
-// apart, in that order.
-func (r *Run) laterIteration(other *Run, depth int) isl.Map {
-	mine := r.Prefix(depth + 1)
-	step := mine.Space().Range().MapFromSet().UniverseMap().OrderLT(isl.In, depth, isl.Out, depth)
-	for d := range depth {
-		step = step.Equate(isl.In, d, isl.Out, d)
-	}
-	return mine.ApplyRange(step).ApplyRange(other.Prefix(depth + 1).Reverse())
-}
+// Iteration returns { Stmt[] -> [t] } for the loop at depth.
+func (r *Run) Iteration(depth int) isl.Map { return r.Prefix(depth+1).ProjectOut(isl.Out, 0, depth) }
 
 // IsParallel reports whether loop carries no dependence.
 func IsParallel(touches []Touch, loop *scop.Node, context isl.Set) bool {
