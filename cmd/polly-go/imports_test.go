@@ -18,7 +18,8 @@ func layers() [][]string {
 		{"internal/scop"},
 		{"pipeline"},
 		{"passes", "plugins", "internal/report"},
-		{"cmd", "bench", "test", "examples", "scripts", "internal/testkit", "plugins/internal/sample"},
+		{"internal/testkit"},
+		{"cmd", "bench", "test", "examples", "scripts", "plugins/internal/sample"},
 	}
 }
 
