@@ -134,7 +134,7 @@ func TestMemoryUnderAddressSanitizer(t *testing.T) {
 		optimized, original := 0, 0
 		for _, kernel := range expandable() {
 			runs := toolchain.ParseRuns(got.Stderr)[kernel.Name]
-			optimized, original = optimized+int(runs.Optimized), original+int(runs.Original)
+			optimized, original = optimized+runs.Optimized, original+runs.Original
 		}
 		if optimized == 0 || c.fallsBack != (original > 0) {
 			t.Errorf("%s: the new code ran %d times and the original %d times", c.name, optimized, original)
