@@ -81,6 +81,9 @@ func TestContraction(t *testing.T) {
 		{"vectorized", product, "register in 2", func(_ *isl.Arena, s *scop.Scop, at edit.Loop) error {
 			return edit.Mark(s, inner(at), scop.Loop{Parallel: true, Vector: 4})
 		}},
+		{"delay_line", eachI + eachJ + "{ a[i][j] += x[j]; x[j] = 3 * b[i][j]; }", "stack[2] in 1", func(a *isl.Arena, s *scop.Scop, at edit.Loop) error {
+			return edit.Interchange(a, s, at, []int{1, 0})
+		}},
 		{"row_restored", rows, "", nil},
 		{"rows_distributed", rows, "heap[*][*] in 0", func(_ *isl.Arena, s *scop.Scop, at edit.Loop) error {
 			return edit.Distribute(s, at)

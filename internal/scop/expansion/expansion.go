@@ -24,15 +24,16 @@ type Outcome struct {
 }
 
 // Privatize gives array one copy for each iteration of every outer loop that reuses its cells but
-// carries none of its values. It reports false, and changes nothing, if there is no such loop.
+// carries none of its values. A buffer that only hands values on to later iterations is expanded in
+// full. It reports false, and changes nothing, if there is nothing to gain.
 func Privatize(a *isl.Arena, s *scop.Scop, array *scop.Array) bool {
 	if array.Private > 0 {
 		return false
 	}
 	p := plan{an: dataflow.Analyze(a, s)}
 	for _, w := range websOf(p.an, array) {
-		if w.hasRead() {
-			p.privatize(w)
+		if w.hasRead() && !p.privatize(w) && w.isDelayLine() {
+			p.separate(w)
 		}
 	}
 	return p.apply()

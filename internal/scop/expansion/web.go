@@ -94,6 +94,17 @@ func (w *web) hasKnownSources() bool {
 	})
 }
 
+// isDelayLine reports whether the web is an array whose one write reuses its cells, and whose
+// values feed no later value of it directly. Then its order is all that ties the iterations together.
+func (w *web) isDelayLine() bool {
+	writes := slices.DeleteFunc(slices.Clone(w.touches), func(t *dataflow.Touch) bool { return !t.Access.IsWrite() })
+	if w.array.Class == scop.Register || len(writes) != 1 || !w.isExact() || !w.hasKnownSources() || writes[0].Cells.IsInjective() {
+		return false
+	}
+	needed := writes[0].Stmt.Needed(writes[0].Access.Instr)
+	return !slices.ContainsFunc(w.uses, func(u use) bool { return needed[u.Access.Instr] })
+}
+
 // mixesInitial reports whether data decides if some instance sees a value from before the SCoP.
 func (w *web) mixesInitial() bool {
 	// A scalar has no such value.
