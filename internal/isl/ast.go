@@ -144,6 +144,8 @@ func (b Build) Test(s Set) *Expr { return b.a.expr(C.isl_ast_build_expr_from_set
 func (s Schedule) Generate(context Set) []*AST {
 	// Loops over the schedule's own values keep the meaning of a step, which marks rely on.
 	C.isl_options_set_ast_build_scale_strides(s.a.ctx, 0)
+	// Statements that share an iteration stay in one loop, since they may share private storage there.
+	C.isl_options_set_ast_build_group_coscheduled(s.a.ctx, 1)
 	return s.a.ast(C.generate(context.take(), s.take()))
 }
 
