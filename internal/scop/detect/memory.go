@@ -37,7 +37,7 @@ func (s *Shape) findReferences() *Refusal {
 	for _, r := range s.References {
 		r.Address = s.Of(r.Pointer())
 	}
-	s.Tables = nil
+	s.findRows()
 	for _, r := range s.References {
 		if base := r.Address.Base; base == nil || base.Kind != scev.Param {
 			return Refuse(VariantBase, r.Instr, "the pointer %s changes in the loop, and may lead to any object", s.Names.Of(alias.Object(r.Pointer())))
