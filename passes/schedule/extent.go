@@ -11,6 +11,7 @@ import (
 
 // Extents that are known only at run time are planned for as these.
 const (
+	longVector  = 1 << 21
 	timeSteps   = 100
 	windowTaps  = 9
 	maxConstant = 1 << 24
@@ -23,8 +24,9 @@ func usualExtent(rank int) float64 {
 
 // measure fills in the extents of each origin's work.
 func measure(origins []*origin, context isl.Set) {
-	rank := 0
+	rank, depth := 0, 0
 	for _, o := range origins {
+		depth = max(depth, len(o.coords))
 		o.measureConstants(context)
 		for _, r := range o.work.Refs {
 			if r.Array.Class == scop.Original {
@@ -34,7 +36,9 @@ func measure(origins []*origin, context isl.Set) {
 	}
 	for _, o := range origins {
 		for c := range o.coords {
-			if !o.work.Exact.Has(c) {
+			if depth == 1 {
+				o.work.Extents[c] = min(o.work.Extents[c], longVector)
+			} else if !o.work.Exact.Has(c) {
 				o.work.Extents[c] = min(o.work.Extents[c], o.guess(c, rank))
 			}
 		}

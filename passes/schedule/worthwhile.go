@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -52,8 +53,8 @@ func (c *candidate) worthwhile() *scop.Expr {
 	}
 	// least returns the smallest extent that pays, and goes on paying, for the chosen coordinates.
 	least := func(chosen func(size) bool) int64 {
-		paying := int64(math.MaxInt32)
-		for _, n := range []int64{1024, 768, 512, 384, 256, 192, 128, 96, 64, 48, 32, 24, 16, 12, 8, 6, 4, 3, 2, 1} {
+		paying := int64(longVector)
+		for _, n := range ladder() {
 			if !c.pays(func(origin, d int) float64 {
 				if s, varies := sizes[[2]int{origin, d}]; varies && chosen(s) {
 					return float64(n)
@@ -64,9 +65,9 @@ func (c *candidate) worthwhile() *scop.Expr {
 			}
 			paying = n
 		}
-		return min(paying, 1024)
+		return paying
 	}
-	busiest := slices.MaxFunc(c.origins, func(x, y *origin) int { return int(c.whole.weight(x) - c.whole.weight(y)) })
+	busiest := slices.MaxFunc(c.origins, func(x, y *origin) int { return cmp.Compare(c.whole.weight(x), c.whole.weight(y)) })
 	uniform := least(func(size) bool { return true })
 	var tests, factors []*scop.Expr
 	var tested []string
@@ -78,19 +79,29 @@ func (c *candidate) worthwhile() *scop.Expr {
 		}
 		extent := scop.Apply(scop.OpAdd, scop.Affine(s.extent), scop.Const(1))
 		if n := least(func(other size) bool { return other.params == s.params }); n > 1 && !slices.Contains(tested, s.params) {
-			tests = append(tests, scop.Apply(scop.OpLE, scop.Const(min(n, uniform)), extent))
+			tests = append(tests, scop.Apply(scop.OpLE, scop.Const(min(n, uniform, int64(busiest.work.Extents[d]))), extent))
 		}
 		tested, factors = append(tested, s.params), append(factors, extent)
-		work *= min(uniform, int64(busiest.work.Extents[d]))
+		work = min(work*min(uniform, int64(busiest.work.Extents[d])), maxLeastWork)
 	}
 	if len(slices.Compact(tested)) > 1 {
-		// With threads or not, the time steps of a small grid do not make up for its size.
-		tests = append(tests, scop.Apply(scop.OpLE, scop.Const(min(work, maxLeastWork)), scop.Apply(scop.OpMul, factors...)))
+		tests = append(tests, scop.Apply(scop.OpLE, scop.Const(work), scop.Apply(scop.OpMul, factors...)))
 	}
 	if len(tests) == 0 {
 		return nil
 	}
 	return scop.Apply(scop.OpAnd, tests...)
+}
+
+// ladder returns the extents that are tried, from the largest down.
+func ladder() []int64 {
+	var steps []int64
+	for n := int64(longVector); n > 2; n /= 2 {
+		if steps = append(steps, n); n <= 1024 {
+			steps = append(steps, n/4*3)
+		}
+	}
+	return append(steps, 2, 1)
 }
 
 // maxLeastWork is a number of instances beside which any guard is cheap.
