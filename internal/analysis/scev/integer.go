@@ -132,6 +132,9 @@ func (e *Evolution) describeDivision(v ir.Value, in *ir.Instr) (Expr, bool) {
 		divisor, ok = shiftAmount(in)
 		divisor = 1 << divisor
 	}
+	if !ok && (in.Op == ir.SRem || in.Op == ir.URem) {
+		return e.describePeriodic(in)
+	}
 	if !ok || divisor <= 0 {
 		return Expr{}, false
 	}
@@ -157,6 +160,24 @@ func (e *Evolution) describeDivision(v ir.Value, in *ir.Instr) (Expr, bool) {
 		p = e.remainder(kind, x.Poly, divisor)
 	}
 	return Expr{Poly: p, Premises: x.Premises, signed: signed || divisor > 1, unsigned: !signed}, true
+}
+
+// describePeriodic describes a neighbour on a ring of n cells, (i + 1) % n or (i + n - 1) % n, on the
+// premise that it is less than one turn away from the ring.
+func (e *Evolution) describePeriodic(in *ir.Instr) (Expr, bool) {
+	width, signed := in.Typ.Bits, in.Op == ir.SRem
+	x, n := e.read(e.Linear(in.Args[0]), width, signed), e.read(e.Linear(in.Args[1]), width, signed)
+	if !x.Affine() || x.Invariant() || x.Atom() != nil || !n.Affine() || !n.Invariant() || n.IsConst() {
+		return Expr{}, false
+	}
+	turns, near := x.DivMod(n.Poly)
+	isFar := func(t Term) bool { return len(t.Atoms) > 0 && (t.Atoms[0].Kind != Counter || t.Coef != 1) }
+	if !turns.IsZero() && !turns.Equal(Const(1)) || slices.ContainsFunc(near.Terms, isFar) {
+		return Expr{}, false
+	}
+	p := e.choice(AtLeast(near, n.Poly), near.Sub(n.Poly), e.choice(AtLeast(near, Poly{}), near, near.Add(n.Poly)))
+	premises := x.with(n.Premises).needing(x.Poly, Range{0, Huge}).needing(n.Scale(2).Sub(near), Range{1, Huge})
+	return Expr{Poly: p, Premises: premises.needing(n.Poly, Range{1, Huge}), signed: true, unsigned: true}, true
 }
 
 // read makes sure that the polynomial of x is its value, read with a sign or without.

@@ -113,6 +113,13 @@ KERNEL void divided(int n, int m, unsigned *a, const unsigned *b) {
         a[i * m + j] += b[(j - 4) / 2 + 2] + b[j % 4] + b[(i + j) >> 1];
 }
 
+// model periodic 2
+KERNEL void periodic(int n, int m, unsigned *a, const unsigned *b) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < m; j++)
+      a[i * m + j] += b[(i + n - 1) % n * m + j] * b[i * m + (j + 3) % m];
+}
+
 // model switched 2
 KERNEL void switched(int n, int m, unsigned *a) {
   for (int i = 0; i < n; i++)
@@ -243,6 +250,7 @@ int main(void) {
     RUN(count_down(n, m, X)), RUN(unsigned_down(n, m, X)), RUN(strides(n, m, X)), RUN(not_equal(n, m, X));
     RUN(do_while(n, m, X)), RUN(walking(n, m, X, Y)), RUN(row_ends(n, m, X)), SHOW(begin_end(X + m, X + m + n));
     SHOW(running_index(n, m, X)), SHOW(several_exits(n, m, X)), RUN(tiled(n, m, X, Y)), RUN(clamped(n, m, X, Y));
+    RUN(periodic(n, m, X, Y));
     RUN(divided(n, m, X, Y)), RUN(switched(n, m, X)), RUN(padded(n, m, X, Y)), SHOW(by_data(n, m, X, Y));
     RUN(boxed(n, m, X)), RUN(search(n, m, X, Y)), RUN(asserted(n, m, n * m, X)), RUN(traced(n, m == 20, X));
     RUN(shared_report(n, m, X)), SHOW(continued(n, X)), RUN(flat_product(n, m, X));
