@@ -83,6 +83,7 @@ func (g *generator) holdDuring(n *nest.Node, at place, first, last emit.Int, bod
 		for _, e := range elements {
 			g.Store(g.load(e.memory, e.elem, mask, nil), e.slot, 0)
 		}
+		g.prefetchNext(uses, at)
 	}, nil)
 	body(inside)
 	g.If(runs, func() {
@@ -90,6 +91,28 @@ func (g *generator) holdDuring(n *nest.Node, at place, first, last emit.Int, bod
 			g.writeBack(e, mask)
 		}
 	}, nil)
+}
+
+// prefetchNext asks for the results of the next register block down, which lie in rows that no
+// hardware prefetcher is following. They arrive while this block computes.
+func (g *generator) prefetchNext(uses []use, at place) {
+	if len(at.lanes) < 2 || at.edge {
+		return
+	}
+	for one := range g.eachCopy(g.shifted(at, at.lanes[0], at.lanes[0].size())) {
+		for _, u := range uses {
+			if !u.access.IsWrite() || u.Array.Rows != nil {
+				continue
+			}
+			c, across := g.locate(u.Case, one), one.lanes[len(one.lanes)-1]
+			if across.current == 0 {
+				g.Prefetch(g.Advance(c.base, c.offsets[0]))
+			}
+			if across.current%2 == 1 || across.current == across.count-1 || g.target.VectorBytes >= cacheLine {
+				g.Prefetch(g.Advance(c.base, c.offsets[len(c.offsets)-1]))
+			}
+		}
+	}
 }
 
 func (g *generator) assignRegisters(uses []use, at place) (place, []*kept) {

@@ -49,6 +49,9 @@ func (p *planner) marks(n *cost.Nest, outer []*cost.Loop, share bool) *scop.Loop
 	marks := &scop.Loop{Vector: l.Vector, Jam: l.Jam}
 	marks.Threads = share && l.Parallel && (!innermost || p.settings.ParallelForce) && p.trips(n, outer) >= minSharedTrips
 	marks.Parallel = l.Parallel && (innermost || marks.Threads || marks.Lanes() > 1)
+	if innermost && p.trips(n, outer) >= minUnrolledTrips {
+		marks.Unroll = unrolling(pieces, outer)
+	}
 	for _, piece := range pieces {
 		for _, r := range piece.work.Refs {
 			if ref := (scop.AccessRef{Stmt: piece.Stmt.Name, Access: r.Access}); slices.Contains(l.Pack, r) && !slices.Contains(marks.Pack, ref) {
@@ -57,6 +60,24 @@ func (p *planner) marks(n *cost.Nest, outer []*cost.Loop, share bool) *scop.Loop
 		}
 	}
 	return marks
+}
+
+const minUnrolledTrips = 32
+
+// unrolling returns the factor for the loop in a small register block, which spreads its address
+// arithmetic over more work. It returns 0 for any other loop.
+func unrolling(pieces []piece, outer []*cost.Loop) int {
+	const smallStatement, factor = 7, 4
+	jammed := slices.DeleteFunc(slices.Clone(outer), func(l *cost.Loop) bool { return l.Jam < 2 })
+	// Packed operands advance by constants already.
+	packed := 0
+	for _, l := range outer {
+		packed += len(l.Pack)
+	}
+	if len(jammed) < 2 || packed > 1 || len(pieces) > 1 || pieces[0].hints.NoUnroll || pieces[0].work.Size() > smallStatement {
+		return 0
+	}
+	return factor
 }
 
 // minSharedTrips is the least number of iterations, or sets of lanes, that threads share.

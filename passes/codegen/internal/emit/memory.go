@@ -64,3 +64,12 @@ func (b *Builder) FetchAdd(pointer, v ir.Value) ir.Value {
 	in.Typ, in.Args = v.Type(), []ir.Value{pointer, v}
 	return b.Add(in)
 }
+
+// Prefetch asks for the line at pointer, which need not be valid.
+func (b *Builder) Prefetch(pointer ir.Value) {
+	const forReading, inEveryCache, data = 0, 3, 1
+	i32 := ir.IntType(32)
+	pointer = b.Retype(pointer, ir.IntType(8))
+	b.External("llvm.prefetch."+Suffix(pointer.Type()), ir.VoidType(), pointer,
+		ir.IntConst(i32, forReading), ir.IntConst(i32, inEveryCache), ir.IntConst(i32, data))
+}
