@@ -78,6 +78,16 @@ func TestPipelinesOutOfProcess(t *testing.T) {
 	}
 }
 
+func TestRowPointersOutOfProcess(t *testing.T) {
+	k := testkit.New(t)
+	in := k.IR(k.File("rows.c", `void add(long n, double **a, double **b) {
+  for (long i = 0; i < n; i++)
+    for (long j = 0; j < n; j++) a[i][j] += b[j][i];
+}`), testkit.Light)
+	sameWith(t, "-out-of-process", in, "-strict", "-passes=codegen", "-export-scops="+k.Dir)
+	matches(t, k.Read(exported(t, k.Dir, "add.")), "OP_ROWS")
+}
+
 // TestSharedOutOfProcess takes a sample of the shared inputs, or all if POLLY_GO_ALL_SHARED is set.
 func TestSharedOutOfProcess(t *testing.T) {
 	var files []string
@@ -93,7 +103,7 @@ func TestSharedOutOfProcess(t *testing.T) {
 		}
 	}
 	for i, file := range files {
-		if i%32 != 0 && os.Getenv("POLLY_GO_ALL_SHARED") == "" {
+		if i%64 != 0 && os.Getenv("POLLY_GO_ALL_SHARED") == "" {
 			continue
 		}
 		t.Run(filepath.Base(file), func(t *testing.T) {

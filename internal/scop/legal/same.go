@@ -142,7 +142,7 @@ func sameAccess(x, y *scop.Access) bool {
 
 // samePlace reports whether two arrays are the same cells.
 func samePlace(x, y *scop.Array) bool {
-	return x.Kind == y.Kind && x.Class == y.Class && x.LiveOut == y.LiveOut && x.Value == y.Value && x.Elem.Equal(y.Elem) &&
+	return x.Kind == y.Kind && x.Class == y.Class && x.LiveOut == y.LiveOut && x.Value == y.Value && x.Elem.Equal(y.Elem) && x.Rows.Equal(y.Rows) &&
 		scop.Input{Value: x.Base, Index: x.Offset}.Equal(scop.Input{Value: y.Base, Index: y.Offset}) &&
 		slices.EqualFunc(x.Strides, y.Strides, (*scop.Expr).Equal) && slices.EqualFunc(x.Sizes, y.Sizes, (*scop.Expr).Equal)
 }

@@ -200,8 +200,10 @@ func (d *Decoder) expr(m *pb.Expr) *scop.Expr {
 	switch x.Op {
 	case scop.OpConst, scop.OpParam, scop.OpAffine, scop.OpHolds, scop.OpAddress:
 		fits = len(x.Args) == 0 && (x.Value != nil) == (x.Op == scop.OpAddress)
-	case scop.OpLE:
+	case scop.OpLE, scop.OpBytes:
 		fits = len(x.Args) == 2
+	case scop.OpRows:
+		fits = len(x.Args) == 7 && x.Args[0].Op == scop.OpAddress
 	default:
 		fits = len(x.Args) > 0
 	}
@@ -229,11 +231,15 @@ func (d *Decoder) array(m *pb.Array) (a *scop.Array) {
 			Kind: member(d, arrayKinds(), m.GetKind()-1, "the kind"), Class: member(d, classes(), m.GetStorage()-1, "the storage"),
 			Base: d.optionalValue(m.GetBase()), Offset: d.optionalExpr(m.GetOffset()), Strides: each(m.GetStrides(), d.expr),
 			Sizes: each(m.GetSizes(), d.expr), Private: int(m.GetPrivateDepth()), LiveOut: m.GetLiveOut(),
+			Rows: d.optionalExpr(m.GetRows()),
 		}
 		if v := d.optionalValue(m.GetValue()); v != nil {
 			if a.Value, _ = v.(*ir.Instr); a.Value == nil {
 				d.fail("%s is no instruction", v.Ref())
 			}
+		}
+		if a.Rows != nil && (a.Rows.Op != scop.OpRows || a.Base == nil) {
+			d.fail("its rows must be a table in the program's own memory")
 		}
 		if (a.Class == scop.Original) != (a.Base != nil) {
 			d.fail("just the program's own memory has a base")

@@ -142,7 +142,7 @@ func (e *Encoder) array(a *scop.Array) *pb.Array {
 		Kind: enumOf[pb.ArrayKind](arrayKinds(), a.Kind), Storage: enumOf[pb.Array_Storage](classes(), a.Class),
 		ElementType: Text(a.Elem.Text), ElementBytes: e.layout.SizeOf(a.Elem),
 		Base: encodeValue(a.Base), Offset: encodeExpr(a.Offset), Strides: each(a.Strides, encodeExpr),
-		Sizes: each(a.Sizes, encodeExpr), PrivateDepth: int32(a.Private), LiveOut: a.LiveOut,
+		Sizes: each(a.Sizes, encodeExpr), PrivateDepth: int32(a.Private), LiveOut: a.LiveOut, Rows: encodeExpr(a.Rows),
 	}
 	if a.Value != nil {
 		m.Value = encodeValue(a.Value)

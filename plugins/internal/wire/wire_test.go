@@ -54,15 +54,18 @@ func fullUnit() *pipeline.Unit {
 		Delinearized: []scop.Delinearized{{Instr: x, Subscripts: []string{"i"}, Strides: []string{"8"}}},
 	}
 	formula := scop.Apply(scop.OpLE, scop.Address(g), scop.Apply(scop.OpMul, scop.Const(-5), scop.ParamExpr("n")))
+	rows := scop.RowTable{Base: g, Offset: formula, Stride: formula, First: formula, Last: formula, Start: formula, End: formula}.Expr()
+	apart := scop.Apply(scop.OpApart, rows, scop.Apply(scop.OpBytes, formula, formula))
 	s := &scop.Scop{
 		Detection: detection, Location: at, Depth: 5, Known: "known", Assumed: "assumed", Worthwhile: formula,
 		MaxBytes: 1 << 40, Changed: true, Counts: map[string]int{"count": 6},
 		Invariants: []*scop.Invariant{{Instr: x, Same: []*ir.Instr{x}, Provided: formula, When: "when"}},
 		Params:     []*scop.Param{{Name: "n", Label: "size", Value: n, Unsigned: true}},
-		Checks:     []scop.Check{{Kind: scop.CheckWrap, Text: "text", Cond: formula}},
+		Checks:     []scop.Check{{Kind: scop.CheckWrap, Text: "text", Cond: apart}},
 		Arrays: []*scop.Array{{
 			Name: "A", Label: "a", Kind: scop.KindPHI, Class: scop.Original, Elem: n.Typ, Base: g, Offset: scop.Const(7),
 			Strides: []*scop.Expr{scop.Const(8)}, Sizes: []*scop.Expr{scop.Const(9)}, Private: 10, Value: x, LiveOut: true,
+			Rows: rows,
 		}},
 		Stmts: []*scop.Stmt{{
 			Name: "S", Label: "s", Kind: scop.RegionStmt, Location: at, Domain: "domain", Body: body,

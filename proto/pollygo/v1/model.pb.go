@@ -141,7 +141,7 @@ func (Check_Kind) EnumDescriptor() ([]byte, []int) {
 	return file_pollygo_v1_model_proto_rawDescGZIP(), []int{2, 0}
 }
 
-// The operations. Those from OP_HOLDS on give a truth value.
+// The operations. Those from OP_HOLDS to OP_APART give a truth value.
 type Expr_Op int32
 
 const (
@@ -163,6 +163,15 @@ const (
 	Expr_OP_LE    Expr_Op = 10
 	Expr_OP_AND   Expr_Op = 11
 	Expr_OP_OR    Expr_Op = 12
+	// Whether no row of its OP_ROWS overlaps another or an OP_BYTES, unless neither is written.
+	// It stands only at the top of a check, after all other checks.
+	Expr_OP_APART Expr_Op = 13
+	// Rows that are found through a table of pointers. The arguments are the table's address, an
+	// offset and a stride in it, the first and the last row, and the start and the end of the bytes
+	// that are touched in each. `constant` is 1 if they are written.
+	Expr_OP_ROWS Expr_Op = 14
+	// The addresses from the first argument to below the second. `constant` is 1 if they are written.
+	Expr_OP_BYTES Expr_Op = 15
 )
 
 // Enum value maps for Expr_Op.
@@ -181,6 +190,9 @@ var (
 		10: "OP_LE",
 		11: "OP_AND",
 		12: "OP_OR",
+		13: "OP_APART",
+		14: "OP_ROWS",
+		15: "OP_BYTES",
 	}
 	Expr_Op_value = map[string]int32{
 		"OP_UNSPECIFIED": 0,
@@ -196,6 +208,9 @@ var (
 		"OP_LE":          10,
 		"OP_AND":         11,
 		"OP_OR":          12,
+		"OP_APART":       13,
+		"OP_ROWS":        14,
+		"OP_BYTES":       15,
 	}
 )
 
@@ -1281,7 +1296,10 @@ type Array struct {
 	// The instruction that a scalar stands for.
 	Value *Value `protobuf:"bytes,12,opt,name=value,proto3" json:"value,omitempty"`
 	// Whether code after the region can see the array.
-	LiveOut       bool `protobuf:"varint,13,opt,name=live_out,json=liveOut,proto3" json:"live_out,omitempty"`
+	LiveOut bool `protobuf:"varint,13,opt,name=live_out,json=liveOut,proto3" json:"live_out,omitempty"`
+	// An OP_ROWS for a matrix such as a double**. The first subscript then steps through that table,
+	// and the offset and the other subscripts count from the pointer found there.
+	Rows          *Expr `protobuf:"bytes,14,opt,name=rows,proto3" json:"rows,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1405,6 +1423,13 @@ func (x *Array) GetLiveOut() bool {
 		return x.LiveOut
 	}
 	return false
+}
+
+func (x *Array) GetRows() *Expr {
+	if x != nil {
+		return x.Rows
+	}
+	return nil
 }
 
 // A Statement is code that runs once for each point of its domain.
@@ -2143,13 +2168,13 @@ const file_pollygo_v1_model_proto_rawDesc = "" +
 	"\vinstruction\x18\x01 \x01(\x05R\vinstruction\x12\x12\n" +
 	"\x04same\x18\x02 \x03(\x05R\x04same\x12,\n" +
 	"\bprovided\x18\x03 \x01(\v2\x10.pollygo.v1.ExprR\bprovided\x12\x12\n" +
-	"\x04when\x18\x04 \x01(\tR\x04when\"\xe7\x02\n" +
+	"\x04when\x18\x04 \x01(\tR\x04when\"\x90\x03\n" +
 	"\x04Expr\x12#\n" +
 	"\x02op\x18\x01 \x01(\x0e2\x13.pollygo.v1.Expr.OpR\x02op\x12\x1a\n" +
 	"\bconstant\x18\x02 \x01(\x03R\bconstant\x12\x12\n" +
 	"\x04text\x18\x03 \x01(\tR\x04text\x12'\n" +
 	"\x05value\x18\x04 \x01(\v2\x11.pollygo.v1.ValueR\x05value\x12$\n" +
-	"\x04args\x18\x05 \x03(\v2\x10.pollygo.v1.ExprR\x04args\"\xba\x01\n" +
+	"\x04args\x18\x05 \x03(\v2\x10.pollygo.v1.ExprR\x04args\"\xe3\x01\n" +
 	"\x02Op\x12\x12\n" +
 	"\x0eOP_UNSPECIFIED\x10\x00\x12\x0f\n" +
 	"\vOP_CONSTANT\x10\x01\x12\x10\n" +
@@ -2170,7 +2195,10 @@ const file_pollygo_v1_model_proto_rawDesc = "" +
 	"\x12\n" +
 	"\n" +
 	"\x06OP_AND\x10\v\x12\t\n" +
-	"\x05OP_OR\x10\f\"\xdc\x04\n" +
+	"\x05OP_OR\x10\f\x12\f\n" +
+	"\bOP_APART\x10\r\x12\v\n" +
+	"\aOP_ROWS\x10\x0e\x12\f\n" +
+	"\bOP_BYTES\x10\x0f\"\x82\x05\n" +
 	"\x05Array\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
 	"\x05label\x18\x02 \x01(\tR\x05label\x12)\n" +
@@ -2185,7 +2213,8 @@ const file_pollygo_v1_model_proto_rawDesc = "" +
 	" \x03(\v2\x10.pollygo.v1.ExprR\x05sizes\x12#\n" +
 	"\rprivate_depth\x18\v \x01(\x05R\fprivateDepth\x12'\n" +
 	"\x05value\x18\f \x01(\v2\x11.pollygo.v1.ValueR\x05value\x12\x19\n" +
-	"\blive_out\x18\r \x01(\bR\aliveOut\"s\n" +
+	"\blive_out\x18\r \x01(\bR\aliveOut\x12$\n" +
+	"\x04rows\x18\x0e \x01(\v2\x10.pollygo.v1.ExprR\x04rows\"s\n" +
 	"\aStorage\x12\x17\n" +
 	"\x13STORAGE_UNSPECIFIED\x10\x00\x12\x14\n" +
 	"\x10STORAGE_ORIGINAL\x10\x01\x12\x14\n" +
@@ -2334,27 +2363,28 @@ var file_pollygo_v1_model_proto_depIdxs = []int32{
 	16, // 28: pollygo.v1.Array.strides:type_name -> pollygo.v1.Expr
 	16, // 29: pollygo.v1.Array.sizes:type_name -> pollygo.v1.Expr
 	13, // 30: pollygo.v1.Array.value:type_name -> pollygo.v1.Value
-	4,  // 31: pollygo.v1.Statement.kind:type_name -> pollygo.v1.Statement.Kind
-	27, // 32: pollygo.v1.Statement.location:type_name -> pollygo.v1.Location
-	11, // 33: pollygo.v1.Statement.loops:type_name -> pollygo.v1.SourceLoop
-	11, // 34: pollygo.v1.Statement.surrounding_loop:type_name -> pollygo.v1.SourceLoop
-	19, // 35: pollygo.v1.Statement.inputs:type_name -> pollygo.v1.Input
-	20, // 36: pollygo.v1.Statement.accesses:type_name -> pollygo.v1.Access
-	13, // 37: pollygo.v1.Input.value:type_name -> pollygo.v1.Value
-	16, // 38: pollygo.v1.Input.index:type_name -> pollygo.v1.Expr
-	5,  // 39: pollygo.v1.Access.mode:type_name -> pollygo.v1.Access.Mode
-	0,  // 40: pollygo.v1.Access.kind:type_name -> pollygo.v1.ArrayKind
-	23, // 41: pollygo.v1.Node.loop:type_name -> pollygo.v1.Loop
-	22, // 42: pollygo.v1.Node.leaf:type_name -> pollygo.v1.Leaf
-	21, // 43: pollygo.v1.Node.children:type_name -> pollygo.v1.Node
-	24, // 44: pollygo.v1.Loop.pack:type_name -> pollygo.v1.AccessRef
-	24, // 45: pollygo.v1.Loop.held:type_name -> pollygo.v1.AccessRef
-	6,  // 46: pollygo.v1.ScopFile.scop:type_name -> pollygo.v1.Scop
-	47, // [47:47] is the sub-list for method output_type
-	47, // [47:47] is the sub-list for method input_type
-	47, // [47:47] is the sub-list for extension type_name
-	47, // [47:47] is the sub-list for extension extendee
-	0,  // [0:47] is the sub-list for field type_name
+	16, // 31: pollygo.v1.Array.rows:type_name -> pollygo.v1.Expr
+	4,  // 32: pollygo.v1.Statement.kind:type_name -> pollygo.v1.Statement.Kind
+	27, // 33: pollygo.v1.Statement.location:type_name -> pollygo.v1.Location
+	11, // 34: pollygo.v1.Statement.loops:type_name -> pollygo.v1.SourceLoop
+	11, // 35: pollygo.v1.Statement.surrounding_loop:type_name -> pollygo.v1.SourceLoop
+	19, // 36: pollygo.v1.Statement.inputs:type_name -> pollygo.v1.Input
+	20, // 37: pollygo.v1.Statement.accesses:type_name -> pollygo.v1.Access
+	13, // 38: pollygo.v1.Input.value:type_name -> pollygo.v1.Value
+	16, // 39: pollygo.v1.Input.index:type_name -> pollygo.v1.Expr
+	5,  // 40: pollygo.v1.Access.mode:type_name -> pollygo.v1.Access.Mode
+	0,  // 41: pollygo.v1.Access.kind:type_name -> pollygo.v1.ArrayKind
+	23, // 42: pollygo.v1.Node.loop:type_name -> pollygo.v1.Loop
+	22, // 43: pollygo.v1.Node.leaf:type_name -> pollygo.v1.Leaf
+	21, // 44: pollygo.v1.Node.children:type_name -> pollygo.v1.Node
+	24, // 45: pollygo.v1.Loop.pack:type_name -> pollygo.v1.AccessRef
+	24, // 46: pollygo.v1.Loop.held:type_name -> pollygo.v1.AccessRef
+	6,  // 47: pollygo.v1.ScopFile.scop:type_name -> pollygo.v1.Scop
+	48, // [48:48] is the sub-list for method output_type
+	48, // [48:48] is the sub-list for method input_type
+	48, // [48:48] is the sub-list for extension type_name
+	48, // [48:48] is the sub-list for extension extendee
+	0,  // [0:48] is the sub-list for field type_name
 }
 
 func init() { file_pollygo_v1_model_proto_init() }

@@ -45,7 +45,7 @@ class AccessRef(_message.Message):
     def __init__(self, statement: _Optional[str] = ..., access: _Optional[int] = ...) -> None: ...
 
 class Array(_message.Message):
-    __slots__ = ["base", "element_bytes", "element_type", "kind", "label", "live_out", "name", "offset", "private_depth", "sizes", "storage", "strides", "value"]
+    __slots__ = ["base", "element_bytes", "element_type", "kind", "label", "live_out", "name", "offset", "private_depth", "rows", "sizes", "storage", "strides", "value"]
     class Storage(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = []
     BASE_FIELD_NUMBER: _ClassVar[int]
@@ -57,6 +57,7 @@ class Array(_message.Message):
     NAME_FIELD_NUMBER: _ClassVar[int]
     OFFSET_FIELD_NUMBER: _ClassVar[int]
     PRIVATE_DEPTH_FIELD_NUMBER: _ClassVar[int]
+    ROWS_FIELD_NUMBER: _ClassVar[int]
     SIZES_FIELD_NUMBER: _ClassVar[int]
     STORAGE_FIELD_NUMBER: _ClassVar[int]
     STORAGE_HEAP: Array.Storage
@@ -75,11 +76,12 @@ class Array(_message.Message):
     name: str
     offset: Expr
     private_depth: int
+    rows: Expr
     sizes: _containers.RepeatedCompositeFieldContainer[Expr]
     storage: Array.Storage
     strides: _containers.RepeatedCompositeFieldContainer[Expr]
     value: Value
-    def __init__(self, name: _Optional[str] = ..., label: _Optional[str] = ..., kind: _Optional[_Union[ArrayKind, str]] = ..., storage: _Optional[_Union[Array.Storage, str]] = ..., element_type: _Optional[str] = ..., element_bytes: _Optional[int] = ..., base: _Optional[_Union[Value, _Mapping]] = ..., offset: _Optional[_Union[Expr, _Mapping]] = ..., strides: _Optional[_Iterable[_Union[Expr, _Mapping]]] = ..., sizes: _Optional[_Iterable[_Union[Expr, _Mapping]]] = ..., private_depth: _Optional[int] = ..., value: _Optional[_Union[Value, _Mapping]] = ..., live_out: bool = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., label: _Optional[str] = ..., kind: _Optional[_Union[ArrayKind, str]] = ..., storage: _Optional[_Union[Array.Storage, str]] = ..., element_type: _Optional[str] = ..., element_bytes: _Optional[int] = ..., base: _Optional[_Union[Value, _Mapping]] = ..., offset: _Optional[_Union[Expr, _Mapping]] = ..., strides: _Optional[_Iterable[_Union[Expr, _Mapping]]] = ..., sizes: _Optional[_Iterable[_Union[Expr, _Mapping]]] = ..., private_depth: _Optional[int] = ..., value: _Optional[_Union[Value, _Mapping]] = ..., live_out: bool = ..., rows: _Optional[_Union[Expr, _Mapping]] = ...) -> None: ...
 
 class Assumptions(_message.Message):
     __slots__ = ["assumed", "checks", "known", "worthwhile"]
@@ -146,6 +148,8 @@ class Expr(_message.Message):
     OP_ADDRESS: Expr.Op
     OP_AFFINE: Expr.Op
     OP_AND: Expr.Op
+    OP_APART: Expr.Op
+    OP_BYTES: Expr.Op
     OP_CONSTANT: Expr.Op
     OP_FIELD_NUMBER: _ClassVar[int]
     OP_HOLDS: Expr.Op
@@ -155,6 +159,7 @@ class Expr(_message.Message):
     OP_MUL: Expr.Op
     OP_OR: Expr.Op
     OP_PARAMETER: Expr.Op
+    OP_ROWS: Expr.Op
     OP_UNSPECIFIED: Expr.Op
     TEXT_FIELD_NUMBER: _ClassVar[int]
     VALUE_FIELD_NUMBER: _ClassVar[int]
