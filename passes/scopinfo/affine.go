@@ -225,8 +225,8 @@ func unfold(p scev.Poly, chosen func(*scev.Atom) bool) (either, or scev.Poly, ne
 // computable reports whether a formula can give the value of p.
 func computable(p scev.Poly) bool {
 	return !p.Overflow && !slices.ContainsFunc(p.Factors(), func(a *scev.Atom) bool {
-		extreme := a.Kind == scev.Min || a.Kind == scev.Max
-		return !a.Affine && !(extreme && computable(a.Args[0]) && computable(a.Args[1]))
+		unfolds := (a.Kind == scev.Min || a.Kind == scev.Max) && computable(a.Args[0]) && computable(a.Args[1])
+		return !a.Affine && !unfolds
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/polly-go/polly-go/internal/analysis/effect"
 	"github.com/polly-go/polly-go/internal/analysis/scev"
 	"github.com/polly-go/polly-go/internal/isl"
+	"github.com/polly-go/polly-go/internal/scop/detect"
 	"github.com/polly-go/polly-go/ir"
 )
 
@@ -62,7 +63,7 @@ func (b *builder) fact(t scev.Test) (isl.Set, bool) {
 	for _, need := range t.Needs {
 		polys = append(polys, need.Poly)
 	}
-	foreign := func(a *scev.Atom) bool { return a.Kind == scev.Param && !slices.Contains(b.affine.atoms, a) }
+	foreign := func(a *scev.Atom) bool { return a.Kind == scev.Param && !slices.Contains(b.affine.atoms, a) && !b.inSubscript(a) }
 	if !t.Invariant() || slices.ContainsFunc(polys, func(p scev.Poly) bool { return !p.Affine() || p.Has(foreign) }) {
 		return isl.Set{}, false
 	}
@@ -77,6 +78,10 @@ func (b *builder) fact(t scev.Test) (isl.Set, bool) {
 		}
 	}
 	return fact.Params(), true
+}
+
+func (b *builder) inSubscript(a *scev.Atom) bool {
+	return !isPointer(a) && slices.ContainsFunc(b.References, func(r *detect.Reference) bool { return slices.Contains(r.Address.Factors(), a) })
 }
 
 // users lists the instructions that use each instruction of a function.

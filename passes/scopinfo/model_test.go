@@ -72,6 +72,7 @@ func TestSubscriptsAndAssumptions(t *testing.T) {
 	tests := []struct{ name, nest, written, assumed string }{
 		{"flat", rectangle + "a[i * m + j]++;", "a[i, j]", "true"},
 		{"leading dimension", rectangle + "a[i * ld + j]++;", "a[i, j]", "m <= ld"},
+		{"promised", "__builtin_assume(m <= ld);" + rectangle + "a[i * ld + j]++;", "a[i, j]", "true"},
 		{"constant rows", rectangle + "a[i * 48 + j]++;", "a[i, j]", "m <= 48"},
 		{"overlapping windows", rectangle + "a[i * 2 + j]++;", "a[2i + j]", "true"},
 		{"rows with a halo", rectangle + "a[(i + 1) * (m + 2) + j + 1]++;", "a[i + 1, j + 1]", "true"},

@@ -100,7 +100,7 @@ func ofCall(m *ir.Module, in *ir.Instr) Kind {
 		return Unknown
 	}
 	math := isMath(callee) && !attrs.Has("nobuiltin")
-	if !math && Intrinsic(in) == "" && !(attrs.Has("nounwind") && attrs.Has("willreturn")) {
+	if returns := math || Intrinsic(in) != "" || attrs.Has("nounwind") && attrs.Has("willreturn"); !returns {
 		return Unknown
 	}
 	kind := ofAttributes(attrs)

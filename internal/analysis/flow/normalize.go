@@ -19,7 +19,8 @@ func Normalize(m *ir.Module, f *ir.Func) {
 	e := newEditor(f)
 	for _, b := range fn.Blocks {
 		for _, s := range fn.Succs(b) {
-			if !fn.Loops.Holds(fn.Loops.Of(b), s) && !(len(fn.Preds(s)) == 1 && len(s.Instrs) == 1 && len(s.Succs()) == 1) {
+			justLeaves := len(fn.Preds(s)) == 1 && len(s.Instrs) == 1 && len(s.Succs()) == 1
+			if !fn.Loops.Holds(fn.Loops.Of(b), s) && !justLeaves {
 				e.funnel([]*ir.Block{b}, s, "leave")
 			}
 		}

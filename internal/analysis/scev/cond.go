@@ -193,17 +193,17 @@ func (p Premises) with(others ...Premises) Premises {
 }
 
 // smallData is the width in bits of data whose whole range is allowed for.
-const smallData = 18
+const smallData = 16
 
 // needing adds that poly lies in r, unless that is plain.
 func (p Premises) needing(poly Poly, r Range) Premises {
 	if known := poly.Range(); known.within(r) {
 		return p
 	}
-	// Data of a small range must fit at both of its ends.
+	// Small data that is not negative must fit at both of its ends.
 	data := slices.DeleteFunc(poly.Factors(), func(a *Atom) bool { return a.Kind != Data })
 	for _, a := range data {
-		if len(data) <= 3 && a.Range.within(SignedRange(smallData)) && poly.Coefficient(a).Static() {
+		if len(data) <= 3 && a.Range.within(UnsignedRange(smallData)) && poly.Coefficient(a).Static() {
 			return p.needing(poly.Substitute(a, Const(a.Range.Lo)), r).needing(poly.Substitute(a, Const(a.Range.Hi)), r)
 		}
 	}
@@ -227,9 +227,9 @@ func (p Premises) onlyIf(c *Cond) Premises {
 // maxNeeds bounds the premises of one value, which a long chain of conversions would pile up.
 const maxNeeds = 32
 
-// checkable reports whether a guard can test the needs.
+// checkable reports whether a guard can test the needs, and none is plainly false.
 func (p Premises) checkable() bool {
-	return len(p.Needs) <= maxNeeds && !slices.ContainsFunc(p.Needs, func(n Need) bool { return !n.Poly.Multilinear() })
+	return len(p.Needs) <= maxNeeds && !slices.ContainsFunc(p.Needs, func(n Need) bool { return !n.Poly.Multilinear() || n.Poly.IsConst() && n.If == nil })
 }
 
 // Multilinear reports whether p is static and no term multiplies two atoms that vary, even inside an atom.
@@ -240,8 +240,8 @@ func (p Poly) Multilinear() bool {
 			if a.Varies {
 				varying++
 			}
-			extreme := a.Kind == Min || a.Kind == Max
-			if !a.Affine && !(extreme && len(t.Atoms) == 1 && a.Args[0].Multilinear() && a.Args[1].Multilinear()) {
+			unfolds := (a.Kind == Min || a.Kind == Max) && len(t.Atoms) == 1 && a.Args[0].Multilinear() && a.Args[1].Multilinear()
+			if !a.Affine && !unfolds {
 				return false
 			}
 		}

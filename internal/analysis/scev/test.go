@@ -158,7 +158,7 @@ func (e *Evolution) compareEqual(a, b Expr, width int) Test {
 		b = e.asUnsigned(b, width)
 	}
 	premises := a.with(b.Premises)
-	if !(a.signed && b.signed) && !(a.unsigned && b.unsigned) {
+	if exact := a.signed && b.signed || a.unsigned && b.unsigned; !exact {
 		limit := UnsignedRange(width).Hi
 		gap := a.Sub(b.Poly)
 		if width >= 32 {

@@ -144,6 +144,13 @@ KERNEL void histogram(int n, int m, unsigned *counts, const unsigned *from) {
       counts[i * 16 + (from[i * m + j] & 15)]++;
 }
 
+// model byte_counts 2
+KERNEL void byte_counts(int n, int m, unsigned *counts, const unsigned char *bytes) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < m; j++)
+      counts[bytes[i * m + j]] += counts[256 + (bytes[j] > 99)];
+}
+
 // model scatter 2
 KERNEL void scatter(int n, int m, unsigned *restrict to, const unsigned *restrict at) {
   for (int i = 0; i < n; i++)
@@ -231,6 +238,7 @@ int main(void) {
     free(t);
     struct matrix c = {n, m, X}, a = {n, 5, Y};
     RUN(described(&c, &a)), RUN(mixed_sizes(n, m, (unsigned char *)X)), RUN(pitched(n, m, (char *)D, 8 * m + 16));
+    RUN(byte_counts(n, m, X, (unsigned char *)Y));
     RUN(histogram(n, m, X, Y)), RUN(scatter(n, m, X, Y)), RUN(local_buffer(n, X));
     SHOW(roots(n, m, D, E)), SHOW(last_error(n, m, D, E)), RUN(reads_all(n, m, X));
     run_row_pointers(n, m);
