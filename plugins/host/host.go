@@ -25,6 +25,8 @@ import (
 const (
 	DefaultTimeout      = time.Minute
 	defaultStartTimeout = 10 * time.Second
+	// builtinTimeout is long: budgets bound those passes, and a busy machine must not change the output.
+	builtinTimeout = time.Hour
 )
 
 // A Config says how a [Host] treats its plugins.
@@ -57,7 +59,7 @@ type Host struct {
 
 // New returns a host without plugins.
 func New(config Config) *Host {
-	config.Timeout, config.StartTimeout = cmp.Or(config.Timeout, DefaultTimeout), cmp.Or(config.StartTimeout, defaultStartTimeout)
+	config.StartTimeout = cmp.Or(config.StartTimeout, defaultStartTimeout)
 	return &Host{config: config}
 }
 
@@ -70,7 +72,7 @@ func (h *Host) Load(ctx context.Context, table *Table, path string) error {
 	}) {
 		return nil
 	}
-	passes, err := h.start(ctx, path)
+	passes, err := h.start(ctx, cmp.Or(h.config.Timeout, DefaultTimeout), path)
 	for _, pass := range passes {
 		if table.add(pass) {
 			fmt.Fprintf(h.config.Stderr, "polly-go: note: the plugin %s stands in for the pass %s\n", path, pass.GetName())
@@ -84,7 +86,7 @@ func (h *Host) Load(ctx context.Context, table *Table, path string) error {
 
 // LoadBuiltins starts a command that calls [Serve], and puts its passes in the place of the table's own.
 func (h *Host) LoadBuiltins(ctx context.Context, table *Table, path string, args ...string) error {
-	passes, err := h.start(ctx, path, args...)
+	passes, err := h.start(ctx, cmp.Or(h.config.Timeout, builtinTimeout), path, args...)
 	for _, pass := range passes {
 		table.add(pass)
 	}

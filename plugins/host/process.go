@@ -32,10 +32,12 @@ type process struct {
 	client  *plugin.Client
 	service pb.PluginServiceClient
 	stderr  tail
+	// timeout limits each run of a pass.
+	timeout time.Duration
 }
 
 // start runs a plugin and returns its passes.
-func (h *Host) start(ctx context.Context, path string, args ...string) ([]*remote, error) {
+func (h *Host) start(ctx context.Context, timeout time.Duration, path string, args ...string) ([]*remote, error) {
 	p, err := h.newProcess(path, args)
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok && pathErr.Path == path {
 		err = pathErr.Err
@@ -43,6 +45,7 @@ func (h *Host) start(ctx context.Context, path string, args ...string) ([]*remot
 	if err != nil {
 		return nil, fmt.Errorf("plugin %s: %w", path, err)
 	}
+	p.timeout = timeout
 	ctx, cancel := context.WithTimeout(ctx, h.config.StartTimeout)
 	defer cancel()
 	var reply *pb.DescribeResponse
@@ -130,8 +133,7 @@ func explainHandshake(err error) error {
 
 // run makes one call. An error is the pass's own unless it wraps [pipeline.ErrFatal].
 func (p *process) run(ctx context.Context, request *pb.RunRequest) (*pb.Unit, error) {
-	timeout := p.host.config.Timeout
-	limited, cancel := context.WithTimeout(ctx, timeout)
+	limited, cancel := context.WithTimeout(ctx, p.timeout)
 	defer cancel()
 	reply, err := p.service.Run(limited, request)
 	if err == nil || ctx.Err() != nil {
@@ -141,7 +143,7 @@ func (p *process) run(ctx context.Context, request *pb.RunRequest) (*pb.Unit, er
 	deadline, _ := limited.Deadline()
 	switch code := status.Code(err); {
 	case time.Now().After(deadline):
-		return nil, p.broken(fmt.Errorf("%s gave no answer within %v (-plugin-timeout)", call, timeout))
+		return nil, p.broken(fmt.Errorf("%s gave no answer within %v (-plugin-timeout)", call, p.timeout))
 	case code == codes.Unavailable, code == codes.Canceled:
 		return nil, p.broken(fmt.Errorf("it crashed in %s", call))
 	case code == codes.Internal, code == codes.Unimplemented:
