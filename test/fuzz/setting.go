@@ -30,11 +30,11 @@ func randomSetting(seed uint64, llvms []toolchain.LLVM) setting {
 	s := setting{
 		LLVM:     pick(r, llvms[0], pick(r, llvms...)).Major,
 		Form:     pick(r, toolchain.Raw, toolchain.Light, toolchain.Light, toolchain.O2),
-		FrontEnd: randomFrontEndFlags(r),
 		Passes:   randomPasses(r),
 		// Optimizing costs several times more, but only that shows a false promise in metadata or flags.
 		BackEnd: pick(r, "-O0", "-O0", "-O0", "-O2"),
 	}
+	s.FrontEnd = randomFrontEndFlags(r, s.BackEnd)
 	if cache := pick(r, "", "512,2048,8192", "1024,4096,16384", "2048,16384,65536"); cache != "" {
 		s.Flags = append(s.Flags, "-cache="+cache)
 	}
@@ -42,13 +42,14 @@ func randomSetting(seed uint64, llvms []toolchain.LLVM) setting {
 	return s
 }
 
-func randomFrontEndFlags(r *rand.Rand) []string {
-	// Without FMA, LLVM folds a constant llvm.fmuladd otherwise than it would run it.
+func randomFrontEndFlags(r *rand.Rand, backEnd string) []string {
+	// LLVM rounds an llvm.fmuladd with constant operands otherwise when it folds it than when it runs
+	// it. Only with FMA and no optimization after polly-go is any difference polly-go's.
 	flags := []string{"-ffp-contract=off"}
 	if runtime.GOARCH == "amd64" {
 		flags = append(flags, pick(r, "-march=x86-64", "-march=x86-64-v3", "-march=x86-64-v3", "-march=x86-64-v4"))
 	}
-	if toolchain.HostHas("fma") && !slices.Contains(flags, "-march=x86-64") {
+	if backEnd == "-O0" && toolchain.HostHas("fma") && !slices.Contains(flags, "-march=x86-64") {
 		flags[0] = "-ffp-contract=on"
 	}
 	for _, flag := range []string{"-g", "-fno-math-errno", "-fno-strict-aliasing"} {
