@@ -228,7 +228,7 @@ func (g *generator) toldApart(uses []use, at place) bool {
 		for _, other := range uses {
 			mine, theirs := g.locate(u.Case, at), g.locate(other.Case, at)
 			_, knownRows := mine.row.Minus(theirs.row)
-			if _, comparable := mine.offsets[0].Minus(theirs.offsets[0]); written && !(knownRows && comparable) {
+			if _, comparable := mine.offsets[0].Minus(theirs.offsets[0]); written && (!knownRows || !comparable) {
 				return false
 			}
 			touched = touched || other.always && keyOf(u.Array, mine) == keyOf(u.Array, theirs)

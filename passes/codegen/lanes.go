@@ -134,9 +134,14 @@ func (g *generator) inStep(n *nest.Node, at place, first, last emit.Int, width, 
 			enter(at, i, lanes{width: width, count: count})
 		})
 	}
-	rest := full(at, first, count)
+	masked := width > 2 && g.target.Masks && (!n.Loop.IsInnermost() || width > 4)
+	rest := first
+	// Turns are short, so the code for what is left over serves them alone.
+	if !masked || !slices.ContainsFunc(at.lanes, func(l lanes) bool { return l.turn != nil }) {
+		rest = full(at, first, count)
+	}
 	at.edge = true
-	if width > 2 && g.target.Masks && (!n.Loop.IsInnermost() || width > 4) {
+	if masked {
 		g.Loop(rest, last, int64(width)*step, g.settled(0, true), func(i emit.Int) {
 			enter(at, i, lanes{width: width, count: 1, mask: g.existing(i, last, width, step), last: last})
 		})

@@ -112,14 +112,14 @@ func (k *kernel) cacheBlocked(b block, across, down []*cost.Ref) *cost.Nest {
 	terms, inner := max(k.target.Caches[0]*3/4/((columns+rows)*element*streams), min(k.target.Caches[0]/256, 128), 2), 1.0
 	for _, l := range k.loops[1:] {
 		extent, _ := k.reach(k.g, l.Leads, k.v)
-		inner *= extent
+		inner *= max(extent, 1)
 	}
 	depth := powerOfTwo(int64(float64(terms) / inner))
 	if half := depth / 2; float64(depth+half)*inner <= float64(terms) {
 		depth += half
 	}
 	if extent, certain := k.reach(k.g, k.loops[0].Leads, k.v); certain {
-		terms = int64(min(float64(depth), extent) * inner)
+		terms = int64(min(float64(depth), max(extent, 1)) * inner)
 	} else {
 		terms = int64(float64(depth) * inner)
 	}
