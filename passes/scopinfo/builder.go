@@ -56,7 +56,7 @@ func (m *modeller) build(a *isl.Arena, region flow.Region) (*scop.Scop, error) {
 	memory := newMemory(b, code, m.unit.Settings.Parallel)
 	steps := []func() error{
 		memory.layOut,
-		func() error { return b.hoistInvariants(memory) },
+		b.hoistInvariants,
 		memory.separate,
 		b.guard.close,
 		memory.checkOverlaps,

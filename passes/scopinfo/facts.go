@@ -63,7 +63,9 @@ func (b *builder) fact(t scev.Test) (isl.Set, bool) {
 	for _, need := range t.Needs {
 		polys = append(polys, need.Poly)
 	}
-	foreign := func(a *scev.Atom) bool { return a.Kind == scev.Param && !slices.Contains(b.affine.atoms, a) && !b.inSubscript(a) }
+	foreign := func(a *scev.Atom) bool {
+		return a.Kind == scev.Param && !slices.Contains(b.affine.atoms, a) && !b.inSubscript(a)
+	}
 	if !t.Invariant() || slices.ContainsFunc(polys, func(p scev.Poly) bool { return !p.Affine() || p.Has(foreign) }) {
 		return isl.Set{}, false
 	}

@@ -15,12 +15,11 @@ import (
 // A hoister orders the invariants, and works out when each may run ahead of the region.
 type hoister struct {
 	*builder
-	memory *memory
-	done   []*scev.Class
+	done []*scev.Class
 }
 
-func (b *builder) hoistInvariants(m *memory) error {
-	h := &hoister{builder: b, memory: m}
+func (b *builder) hoistInvariants() error {
+	h := &hoister{builder: b}
 	classes := slices.DeleteFunc(slices.Concat(b.Required, b.affine.wanted), func(c *scev.Class) bool { return c.Leader() == nil })
 	slices.SortStableFunc(classes, func(c, d *scev.Class) int { return b.order(c.Leader(), d.Leader()) })
 	// The more is known early, the better the conditions of the others can be told.
@@ -192,7 +191,7 @@ func (h *hoister) checkFresh(class *scev.Class, in *ir.Instr, when isl.Set, befo
 			return earlier(load) && (h.order(w.Instr, load) < 0 || h.repeatsBefore(w.Instr.Block, load.Block, before))
 		}
 		for _, source := range sources {
-			if source != class && slices.ContainsFunc(source.Members, seesStore) && h.mayOverlap(w, h.memory.referenceOf(source.Leader())) {
+			if source != class && slices.ContainsFunc(source.Members, seesStore) && h.mayOverlap(w, h.referenceOf(source.Leader())) {
 				return detect.Refuse(detect.UnsafeLoad, in, "%s is found through %s, which an earlier store may have changed",
 					h.Names.Of(in), h.Names.Of(source.Leader()))
 			}

@@ -93,7 +93,10 @@ func groupBy[T any, K comparable](items []T, key func(T) K) [][]T {
 	return groups
 }
 
-func (m *memory) referenceOf(load *ir.Instr) *detect.Reference { return m.code.refs[load][0] }
+// referenceOf describes an invariant load. Its address is fixed, even where it lies in a row of a table.
+func (b *builder) referenceOf(load *ir.Instr) *detect.Reference {
+	return &detect.Reference{Instr: load, Address: b.Of(load.Args[0]), Type: load.Typ}
+}
 
 // maxDataRange is the most values that a subscript from data may have and still count as bounded.
 const maxDataRange = 1 << 17
@@ -168,14 +171,26 @@ func (m *memory) layOut() error {
 		}
 	}
 	for _, class := range m.Required {
-		r := m.referenceOf(class.Leader())
-		t := &touch{Reference: r, place: m.placeOf(m.Region.Entry), offset: r.Address.Sub(r.Address.Base.Poly()), size: m.sizeOf(r.Type)}
-		m.affine.want(r.Address.Poly)
-		m.guard.trust(m.placeOf(r.Instr.Block), r.Address.Premises, r.Instr)
-		t.anywhere = !computable(t.offset)
-		m.watched = append(m.watched, &array{touches: []*touch{t}, offset: t.offset, lane: unmodelled})
+		m.watch(class)
 	}
 	return m.watchTables()
+}
+
+// watch notes the memory behind an invariant load. Each member counts, as their types may differ.
+func (m *memory) watch(class *scev.Class) {
+	leader := m.referenceOf(class.Leader())
+	m.affine.want(leader.Address.Poly)
+	cell := &array{offset: leader.Address.Sub(leader.Address.Base.Poly()), lane: unmodelled}
+	for _, load := range class.Members {
+		if load.Op == ir.Load {
+			r := m.referenceOf(load)
+			m.guard.trust(m.placeOf(load.Block), leader.Address.Premises, load)
+			cell.touches = append(cell.touches, &touch{
+				Reference: r, place: m.placeOf(m.Region.Entry), offset: cell.offset, size: m.sizeOf(r.Type), anywhere: !computable(cell.offset),
+			})
+		}
+	}
+	m.watched = append(m.watched, cell)
 }
 
 func (m *memory) newArray(t *touch, elem *ir.Type, offset scev.Poly, strides []scev.Poly) *array {

@@ -192,11 +192,11 @@ KERNEL void asserted(int n, int m, int size, unsigned *a) {
 }
 
 // model traced 1
-KERNEL void traced(int n, int verbose, unsigned *a) {
+KERNEL void traced(int n, int verbose, const int *shift, unsigned *a) {
   for (int i = 0; i < n; i++) {
     if (verbose)
-      printf("%u\n", a[i]);
-    a[i + 1] += a[i];
+      printf("%d %u\n", *shift, a[i]);
+    a[i + *shift] += a[i];
   }
 }
 
@@ -252,7 +252,7 @@ int main(void) {
     SHOW(running_index(n, m, X)), SHOW(several_exits(n, m, X)), RUN(tiled(n, m, X, Y)), RUN(clamped(n, m, X, Y));
     RUN(periodic(n, m, X, Y));
     RUN(divided(n, m, X, Y)), RUN(switched(n, m, X)), RUN(padded(n, m, X, Y)), SHOW(by_data(n, m, X, Y));
-    RUN(boxed(n, m, X)), RUN(search(n, m, X, Y)), RUN(asserted(n, m, n * m, X)), RUN(traced(n, m == 20, X));
+    RUN(boxed(n, m, X)), RUN(search(n, m, X, Y)), RUN(asserted(n, m, n * m, X)), RUN(traced(n, m == 20, &m, X));
     RUN(shared_report(n, m, X)), SHOW(continued(n, X)), RUN(flat_product(n, m, X));
     RUN(stepped(n * m, m, X)), RUN(stepped(n, m + 1, X)), RUN(stepped_pointer(X, X + n * m, m));
   }

@@ -206,6 +206,13 @@ KERNEL void row_pointers(int n, int m, double **c, double **a, const double *x) 
     }
 }
 
+// model bound_in_a_row 2
+KERNEL void bound_in_a_row(int n, unsigned **a) {
+  for (int i = 1; i < n; i++)
+    for (unsigned j = 0; j < a[0][0]; j++)
+      a[i][j] = (a[i][j] + 2) % 5;
+}
+
 /* Rows that interleave, in no order; then ones that overlap in one element, and the same twice. */
 __attribute__((optnone, noinline)) static void run_row_pointers(int n, int m) {
   double *c[LD], *a[LD];
@@ -219,6 +226,11 @@ __attribute__((optnone, noinline)) static void run_row_pointers(int n, int m) {
   a[2] = E, c[1] = c[7];
   RUN(row_pointers(n, m, c, a, E));
   RUN(row_pointers(0, m, NULL, NULL, NULL));
+  unsigned *u[LD];
+  for (int i = 0; i < LD; i++)
+    u[i] = Y + i * LD;
+  Y[0] = m, RUN(bound_in_a_row(n, u));
+  Y[0] = m, u[3] = Y, RUN(bound_in_a_row(n, u));
 }
 
 int main(void) {
