@@ -175,8 +175,8 @@ func (e *Evolution) classifyPhi(phi *ir.Instr) *Class {
 	var class *Class
 	web := []*ir.Instr{phi}
 	for i := 0; i < len(web); i++ {
-		for _, v := range web[i].Args {
-			in, _ := v.(*ir.Instr)
+		for k := range web[i].Args {
+			in, _ := unfolded(web[i], k).(*ir.Instr)
 			switch {
 			case in == nil, len(web) > maxWeb:
 				return nil
@@ -192,6 +192,18 @@ func (e *Evolution) classifyPhi(phi *ir.Instr) *Class {
 		}
 	}
 	return class
+}
+
+// unfolded returns an input of a PHI, or for a constant, the value that its edge shows to equal it.
+func unfolded(phi *ir.Instr, input int) ir.Value {
+	v, branch := phi.Args[input], phi.Targets[input].Terminator()
+	if _, constant := v.(*ir.Const); !constant || branch.Op != ir.Br || len(branch.Targets) != 2 || branch.Targets[1] == phi.Block {
+		return v
+	}
+	if test, ok := branch.Args[0].(*ir.Instr); ok && test.Op == ir.ICmp && test.Pred == "eq" && ir.SameValue(test.Args[1], v) {
+		return test.Args[0]
+	}
+	return v
 }
 
 // maxWeb bounds the PHIs that are followed from one.
