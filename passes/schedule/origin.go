@@ -82,6 +82,7 @@ func (o *origin) describe(a *isl.Arena, reductions []dataflow.Reduction, size fu
 		o.rebase(d, subscripts)
 	}
 	for _, r := range refs {
+		joinShortRows(r)
 		for _, coefs := range r.Coefs {
 			for c, coef := range coefs {
 				if coef != 0 {
@@ -94,6 +95,24 @@ func (o *origin) describe(a *isl.Arena, reductions []dataflow.Reduction, size fu
 	o.work.Reorderable = slices.ContainsFunc(reductions, func(r dataflow.Reduction) bool { return r.Stmt == o.Stmt && r.Reorderable })
 	if o.hints.NoVectorize {
 		o.work.LaneBytes = 0
+	}
+}
+
+// joinShortRows makes one subscript of the last two while the rows are as short as a pixel's
+// channels. The next such row is then as near as the next element.
+func joinShortRows(r *cost.Ref) {
+	const shortRow = 128
+	for last := len(r.Coefs) - 1; last > 0 && len(r.Array.Strides) > 0 && r.Array.Rows == nil; last-- {
+		stride := r.Array.Strides[last-1]
+		if stride.Op != scop.OpConst || stride.Const <= 0 || stride.Const > shortRow {
+			return
+		}
+		length := stride.Const / int64(max(r.Pitch, 1))
+		for c, coef := range r.Coefs[last] {
+			r.Coefs[last-1][c] = r.Coefs[last-1][c]*length + coef
+		}
+		r.Offsets[last-1] = r.Offsets[last-1]*length + r.Offsets[last]
+		r.Coefs, r.Offsets = r.Coefs[:last], r.Offsets[:last]
 	}
 }
 

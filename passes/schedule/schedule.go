@@ -28,7 +28,7 @@ const (
 
 const (
 	// minGain is the predicted speed-up below which the error of the model could hide a loss.
-	minGain = 1.15
+	minGain = 1.25
 	// maxStatements keeps the dependences, whose number is its square, affordable.
 	maxStatements = 96
 )
@@ -71,7 +71,7 @@ func run(job *pipeline.Job) error {
 	if best == nil {
 		return decline(alreadyScheduled, "its loops are no longer those of the source, or more than 8 deep", "")
 	}
-	if !force && !best.pays(nil) {
+	if !force && best.gain(nil) < minGain {
 		return decline(noGain, "no other order of its loops is expected to be faster", "")
 	}
 	best.s.Schedule, best.s.Changed = best.tree, true

@@ -51,11 +51,13 @@ func (c *candidate) worthwhile() *scop.Expr {
 			}
 		}
 	}
+	// The model flatters an elaborate plan at small sizes, so more is asked of it there.
+	needed := min(max(c.gain(nil)/3, minGain), 2.5)
 	// least returns the smallest extent that pays, and goes on paying, for the chosen coordinates.
 	least := func(chosen func(size) bool) int64 {
 		paying := int64(longVector)
 		for _, n := range ladder() {
-			if !c.pays(func(origin, d int) float64 {
+			if needed > c.gain(func(origin, d int) float64 {
 				if s, varies := sizes[[2]int{origin, d}]; varies && chosen(s) {
 					return float64(n)
 				}
@@ -107,8 +109,8 @@ func ladder() []int64 {
 // maxLeastWork is a number of instances beside which any guard is cheap.
 const maxLeastWork = 1 << 18
 
-// pays reports whether the plan, with its guard, beats the source at the given sizes.
-func (c *candidate) pays(sizes cost.Sizes) bool {
+// gain returns the speed-up of the plan, with its guard, over the source at the given sizes.
+func (c *candidate) gain(sizes cost.Sizes) float64 {
 	// The model knows little of what a first pass through much code costs.
 	const callCycles, checkCycles, allocationCycles, rowCycles = 150, 25, 300, 150
 	overhead := float64(callCycles+checkCycles*len(c.s.Checks)+allocationCycles*buffers(c.plan)) + c.plan.Code()
@@ -125,7 +127,7 @@ func (c *candidate) pays(sizes cost.Sizes) bool {
 	if c.shared {
 		after /= 2
 	}
-	return (after+overhead)*minGain < c.baseline(sizes)
+	return c.baseline(sizes) / (after + overhead)
 }
 
 // rowsOf returns how many rows r reaches. The guard sorts those of all matrices of row pointers.

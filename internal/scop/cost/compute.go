@@ -83,6 +83,10 @@ func (p *pricing) leaveToLLVM(b *body) {
 	scalar := p.throughput(b)
 	vector := *b
 	vector.vector, vector.width, vector.byLLVM = at.lead, float64(min(p.VectorBytes, 32)/widest), true
+	if b.Reorderable && !at.Parallel && !slices.ContainsFunc(b.Refs, func(r *Ref) bool { return r.Uses.Has(at.lead) && r.Bytes > 2 }) {
+		// Sums over narrow integers have instructions that take two or more terms in a lane.
+		vector.width *= 2
+	}
 	if at.extent >= 2*vector.width && p.throughput(&vector)/vector.width < scalar {
 		*b = vector
 	}
