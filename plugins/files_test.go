@@ -54,7 +54,7 @@ func TestExportAndImport(t *testing.T) {
 	})
 	for want, edit := range map[string][2]string{
 		"has version 2":      {`"version": 1`, `"version": 2, "new": 1`},
-		`line \d+:\d+.*tiem`: {`"time"`, `"tiem"`},
+		`line \d+:\d+.*moment`: {`"time"`, `"moment"`},
 		"unexpected EOF":     {`}\s*$`, ""},
 		`has no block "\w*"`: {`"exit": "[^"]*"`, `"exit": "gone"`},
 	} {
