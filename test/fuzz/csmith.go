@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"time"
 
 	"github.com/polly-go/polly-go/internal/toolchain"
@@ -38,15 +39,17 @@ func (l *lab) tryCsmith(ctx context.Context, s setting, seed uint64) (verdict, e
 	if err != nil {
 		return verdict{}, err
 	}
-	// Volatile objects and jumps keep loops out of SCoPs, and small programs compile quickly.
-	cmd := exec.CommandContext(ctx, "csmith", "--seed", fmt.Sprint(seed), "--no-volatiles", "--no-jumps", "--no-argc",
-		"--max-funcs", "2", "--max-block-depth", "4", "--max-expr-complexity", "4", "--concise")
+	// Volatile objects, jumps and counters in globals keep loops out of SCoPs, and small programs compile quickly.
+	cmd := exec.CommandContext(ctx, "csmith", "--seed", fmt.Sprint(seed), "--no-volatiles", "--no-jumps", "--no-global-variables",
+		"--no-argc", "--max-funcs", "2", "--max-block-depth", "4", "--max-expr-complexity", "4", "--concise")
 	cmd.Dir = l.dir // it writes platform.info
 	source, err := toolchain.Capture(cmd)
 	if err != nil {
 		return verdict{}, err
 	}
-	if err := l.emit(ctx, s, source.Stdout, "-I"+headers); err != nil {
+	// Inlined into main, the random functions could not be told from Csmith's own loops.
+	apart := regexp.MustCompile(`(?m)^static .* func_\d+\(`).ReplaceAllString(source.Stdout, "__attribute__((noinline)) $0")
+	if err := l.emit(ctx, s, apart, "-I"+headers); err != nil {
 		return verdict{}, err
 	}
 	if err := l.link(ctx, "in.ll", "before", l.llvm(s), "-O0"); err != nil {
