@@ -169,7 +169,7 @@ func (p *pricing) throughput(b *body) float64 {
 	spilled := max(held+widest+spare-float64(p.Registers), 0)
 	loads, stores = loads+spilled, stores+spilled
 	const loopControl = 1.5
-	return max(loads/2, stores, arithmetic/2, (loads+stores+arithmetic+loopControl)/4) + spilled/2 + 0.05*(loads+stores)
+	return max(loads/2, stores, arithmetic/2, (loads+stores+arithmetic+loopControl)/4) + spilled/2 + 0.1*(loads+stores)
 }
 
 func (b *body) isPacked(o op) bool {

@@ -169,6 +169,9 @@ func latencyFrom(body *ir.Func, source *ir.Instr) float64 {
 		for _, arg := range in.Args {
 			if at, depends := ready[arg]; depends && in.Op == ir.Store {
 				longest = max(longest, at)
+			} else if depends && in.Op == ir.Br {
+				// In vectors a conditional store is a blend that waits for its condition.
+				longest = max(longest, at+2)
 			} else if depends {
 				_, latency := timing(in)
 				ready[in] = max(ready[in], at+latency)
