@@ -2,6 +2,7 @@ package schedule
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/polly-go/polly-go/internal/isl"
@@ -62,15 +63,15 @@ type subscript struct {
 	offset *int64
 }
 
-// describe works out the coordinates and the profile; size gives the bytes of an array's element.
-func (o *origin) describe(a *isl.Arena, reductions []dataflow.Reduction, size func(*scop.Array) float64) {
+// describe works out the coordinates and the profile of o.
+func (p *planner) describe(o *origin, reductions []dataflow.Reduction) {
 	var refs []*cost.Ref
 	var subscripts []subscript
 	for _, t := range o.touches {
 		if slices.ContainsFunc(refs, func(r *cost.Ref) bool { return r.Access == t.Ref.Access }) {
 			continue
 		}
-		r, exact := o.shape(a, t, size(t.Array))
+		r, exact := p.shape(o, t)
 		if refs = append(refs, r); r.Write {
 			subscripts = append(exact, subscripts...)
 		} else {
@@ -118,7 +119,8 @@ func joinShortRows(r *cost.Ref) {
 
 // shape returns the ref of t and those of its subscripts that are affine. Any other is taken to
 // move with every loop.
-func (o *origin) shape(a *isl.Arena, t dataflow.Touch, bytes float64) (*cost.Ref, []subscript) {
+func (p *planner) shape(o *origin, t dataflow.Touch) (*cost.Ref, []subscript) {
+	a, bytes := p.a, float64(p.layout.SizeOf(t.Array.Elem))
 	rank := t.Cells.Dim(isl.Out)
 	r := &cost.Ref{
 		Access: t.Ref.Access, Array: t.Array, Write: t.Access.IsWrite(), Bytes: bytes, Pitch: bytes,
@@ -140,11 +142,33 @@ func (o *origin) shape(a *isl.Arena, t dataflow.Touch, bytes float64) (*cost.Ref
 			}
 		}
 		if ok {
+			if constant, _ := aff.ConstantVal().Int64(); constant > maxDistance {
+				aff = aff.Sub(aff.DomainSpace().Constant(a.Int(p.start(t.Array, d))))
+			}
 			r.Offsets[d], _ = aff.ConstantVal().Int64()
 			affine = append(affine, subscript{aff, &r.Coefs[d], &r.Offsets[d]})
 		}
 	}
 	return r, affine
+}
+
+// start returns where subscript d of array begins if that is far from 0, as for a member of a
+// struct, and else 0.
+func (p *planner) start(array *scop.Array, d int) int64 {
+	least := int64(math.MaxInt64)
+	for _, o := range p.origins {
+		for _, t := range o.touches {
+			if t.Array != array {
+				continue
+			}
+			low, bounded := t.Cells.Range().DimMinVal(d).Int64()
+			if !bounded || low <= maxDistance {
+				return 0
+			}
+			least = min(least, low)
+		}
+	}
+	return least
 }
 
 func (o *origin) subscriptOf(a *isl.Arena, t dataflow.Touch, d int) (isl.Aff, bool) {

@@ -7,6 +7,7 @@ import (
 	"github.com/polly-go/polly-go/internal/isl"
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/internal/scop/cost"
+	"github.com/polly-go/polly-go/ir"
 	"github.com/polly-go/polly-go/pipeline"
 )
 
@@ -28,6 +29,7 @@ type planner struct {
 	a        *isl.Arena
 	s        *scop.Scop
 	context  isl.Set
+	layout   *ir.Layout
 	target   cost.Target
 	settings pipeline.Settings
 

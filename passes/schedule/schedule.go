@@ -133,21 +133,23 @@ func scratchArrays(c *candidate) []*scop.Array {
 func search(job *pipeline.Job, s *scop.Scop, scalars map[string]bool) *candidate {
 	u := job.Unit
 	p := &planner{
-		a: job.Arena, s: s, context: s.Context(job.Arena), settings: u.Settings, target: cost.TargetOf(u.Module, u.Func, u.Settings.CacheBytes),
+		a: job.Arena, s: s, layout: u.Module.Layout, context: s.Context(job.Arena), settings: u.Settings, target: cost.TargetOf(u.Module, u.Func, u.Settings.CacheBytes),
 		scalars: map[*scop.Array]bool{}, temporaries: map[*scop.Array]int{}, carried: map[carrier]bool{},
 		works: map[piece]*cost.Work{}, pieces: map[*cost.Work]piece{},
 	}
-	reductions := dataflow.Reductions(p.a, s)
 	for i, run := range dataflow.Runs(p.a, s) {
 		o, ok := newOrigin(p.a, s, run, i)
 		if !ok || slices.ContainsFunc(p.origins, func(other *origin) bool { return other.Stmt == o.Stmt }) {
 			return nil
 		}
-		o.describe(p.a, reductions, func(array *scop.Array) float64 { return float64(u.Module.Layout.SizeOf(array.Elem)) })
 		p.origins = append(p.origins, o)
 	}
 	if len(p.origins) == 0 {
 		return nil
+	}
+	reductions := dataflow.Reductions(p.a, s)
+	for _, o := range p.origins {
+		p.describe(o, reductions)
 	}
 	measure(p.origins, p.context)
 	c := &candidate{planner: p}
