@@ -1,0 +1,85 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/polly-go/polly-go/internal/testkit"
+)
+
+func newTestLab(t *testing.T, pollyGo string) *lab {
+	t.Helper()
+	l, err := newLab(t.Context(), t.TempDir(), pollyGo)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return l
+}
+
+func runHunt(t *testing.T, pollyGo string, args ...string) (h *hunt, log string) {
+	t.Helper()
+	var w strings.Builder
+	h = newHunt(parseOptions(append(args, "-out", t.TempDir())), newTestLab(t, pollyGo), &w)
+	if err := h.run(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	return h, w.String()
+}
+
+func TestQuickSlice(t *testing.T) {
+	t.Parallel()
+	h, log := runHunt(t, testkit.PollyGo(t), "-n=24", "-batch=4", "-shrink=0")
+	// Speed is not judged here, since it depends on the machine.
+	if h.hasEnough() || h.optimized < h.tried/2 {
+		t.Error(log)
+	}
+}
+
+func TestCsmithSlice(t *testing.T) {
+	t.Parallel()
+	if _, err := csmithHeaders(); err != nil {
+		t.Skip(err)
+	}
+	if h, log := runHunt(t, testkit.PollyGo(t), "-csmith", "-n=2"); h.hasEnough() {
+		t.Error(log)
+	}
+}
+
+// The files under testdata are what the fuzzer once found.
+func TestPastDefectsStayFixed(t *testing.T) {
+	t.Parallel()
+	paths, _ := filepath.Glob("testdata/*.c")
+	l := newTestLab(t, testkit.PollyGo(t))
+	for _, path := range paths {
+		if err := replayFile(t.Context(), l, path, t.Output()); err != nil {
+			t.Errorf("%s: %v", path, err)
+		}
+	}
+}
+
+// The stand-in for polly-go turns every floating-point subtraction into an addition.
+func TestAWrongOptimizerIsCaughtAndShrunk(t *testing.T) {
+	t.Parallel()
+	standIn := filepath.Join(t.TempDir(), "wrong")
+	const script = `#!/bin/sh
+while [ $# -gt 3 ]; do shift; done
+sed 's/= fsub /= fadd /' "$1" > "$3"
+`
+	if err := os.WriteFile(standIn, []byte(script), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	h, log := runHunt(t, standIn, "-n=200", "-batch=8", "-passes=scops,codegen")
+	found, _ := filepath.Glob(filepath.Join(h.out, "*", "program.c"))
+	if len(found) != 1 {
+		t.Fatalf("want one defect:\n%s", log)
+	}
+	source := testkit.New(t).Read(found[0])
+	if kernel, _, _ := strings.Cut(source, "static void call"); strings.Count(kernel, "] = ") > 1 || strings.Contains(kernel, "for (") {
+		t.Errorf("not shrunk:\n%s", source)
+	}
+	if result, err := h.lab.replay(t.Context(), source); err != nil || result.defect != wrong {
+		t.Errorf("the reproducer shows no defect (%v):\n%s", err, source)
+	}
+}
