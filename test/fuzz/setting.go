@@ -28,9 +28,9 @@ func pick[T any](r *rand.Rand, choices ...T) T { return choices[r.IntN(len(choic
 func randomSetting(seed uint64, llvms []toolchain.LLVM) setting {
 	r := rand.New(rand.NewPCG(seed, 0x5e771e6))
 	s := setting{
-		LLVM:     pick(r, llvms[0], pick(r, llvms...)).Major,
-		Form:     pick(r, toolchain.Raw, toolchain.Light, toolchain.Light, toolchain.O2),
-		Passes:   randomPasses(r),
+		LLVM:   pick(r, llvms[0], pick(r, llvms...)).Major,
+		Form:   pick(r, toolchain.Raw, toolchain.Light, toolchain.Light, toolchain.O2),
+		Passes: randomPasses(r),
 		// Optimizing costs several times more, but only that shows a false promise in metadata or flags.
 		BackEnd: pick(r, "-O0", "-O0", "-O0", "-O2"),
 	}
