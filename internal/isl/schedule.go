@@ -52,7 +52,6 @@ func OutermostBand(instances UnionSet, dependences UnionMap) (UnionMap, bool) {
 	C.isl_options_set_schedule_whole_component(a.ctx, 1)
 	constraints := C.isl_schedule_constraints_on_domain(instances.take())
 	constraints = C.isl_schedule_constraints_set_validity(constraints, dependences.take())
-	constraints = C.isl_schedule_constraints_set_proximity(constraints, dependences.take())
 	schedule := a.schedule(C.isl_schedule_constraints_compute_schedule(constraints))
 	band := C.isl_schedule_node_child(C.isl_schedule_get_root(schedule.p), 0)
 	a.own(unsafe.Pointer(band), C.pg_schedule_node)

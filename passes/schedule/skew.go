@@ -67,8 +67,8 @@ func (p *planner) timeTiled(g *group, v view) *cost.Nest {
 		// A tile drifts with each step, and what drifts in is not in the cache.
 		steps = min(steps, max(sizes[0]/2, 2))
 		loops := []*cost.Loop{time.tiles(steps)}
-		for d, x := range band {
-			loops = append(loops, x.tiles(sizes[d]))
+		for d, size := range sizes {
+			loops = append(loops, band[d].tiles(size))
 		}
 		if p.settings.Parallel {
 			loops = p.diagonal(g, loops)
@@ -80,31 +80,24 @@ func (p *planner) timeTiled(g *group, v view) *cost.Nest {
 	return c.best
 }
 
-// tileShape returns the sides of a tile of so many points whose rows are long, or nil if there is none.
+// tileShape returns the sides of a tile of at most so many points whose rows are long, or nil if
+// there is none. In three dimensions or more, rows are short enough to stay whole, and have no side.
 func tileShape(rank int, points int64) []int64 {
-	const row, leastSide = 512, 12
+	const row, leastSide, mostSide = 512, 16, 64
 	if rank == 1 {
-		return []int64{max(points, 4)}
+		return []int64{powerOfTwo(max(points, 4))}
 	}
-	sizes := slices.Repeat([]int64{leastSide}, rank)
-	sizes[rank-1] = row
-	// Arrays of more dimensions have shorter rows, which a tile then holds whole.
-	volume := func() int64 {
-		n := min(row, int64(usualExtent(rank)))
-		for _, side := range sizes[:rank-1] {
-			n *= side
-		}
-		return n
-	}
-	if volume() > points {
-		return nil
-	}
-	for volume()*5/4 <= points && sizes[0] < 64 {
-		for d := range rank - 1 {
-			sizes[d] += 4
+	length := min(row, usualExtent(rank))
+	for side := int64(mostSide); side >= leastSide; side /= 2 {
+		switch {
+		case math.Pow(float64(side), float64(rank-1))*length > float64(points):
+		case rank == 2:
+			return []int64{side, row}
+		default:
+			return slices.Repeat([]int64{side}, rank-1)
 		}
 	}
-	return sizes
+	return nil
 }
 
 // diagonal turns the first two loops over tiles into a wavefront, whose tiles threads can share.
@@ -191,7 +184,8 @@ func (p *planner) skewedBand(g *group, time *axis) []*axis {
 			instances = instances.Union(part.domain.ToUnion())
 		}
 		for _, d := range g.dependences {
-			dependences = dependences.Union(d.pairs.ToUnion())
+			// Without the bounds of the loops there are more pairs, but far fewer constraints.
+			dependences = dependences.Union(d.pairs.GistDomain(d.from.domain).GistRange(d.to.domain).Coalesce().ToUnion())
 		}
 		times, found = isl.OutermostBand(instances, dependences)
 	}) || !found {

@@ -135,14 +135,6 @@ func Crossings(touches []Touch, loop *scop.Node, context isl.Set) func(yield fun
 // Iteration returns { Stmt[] -> [t] } for the loop at depth.
 func (r *Run) Iteration(depth int) isl.Map { return r.Prefix(depth+1).ProjectOut(isl.Out, 0, depth) }
 
-// IsParallel reports whether loop carries no dependence.
-func IsParallel(touches []Touch, loop *scop.Node, context isl.Set) bool {
-	for range Crossings(touches, loop, context) {
-		return false
-	}
-	return true
-}
-
 // Holdable returns the touches that can share one register with t while loop runs: t and its
 // twins, which name the same cell throughout. It returns nil if the cell moves, or if another
 // access in the loop could see or change it.

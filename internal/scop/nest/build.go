@@ -51,12 +51,16 @@ func build(a *isl.Arena, s *scop.Scop, explain bool) []*Node {
 
 func leafName(r *dataflow.Run) string { return "L" + strconv.Itoa(r.Index) }
 
+// points returns the times of r, which stand for its instances in the AST. A tile is then a plain
+// dimension rather than a division, and that makes isl's generator much faster.
+func points(r *dataflow.Run) isl.Set { return r.Times.Range().SetTupleName(leafName(r)) }
+
 // schedule returns isl's tree for runs, which share the node at level of their paths, under depth loops.
 func (b *builder) schedule(runs []*dataflow.Run, level, depth int, context isl.Set) isl.Schedule {
 	node := runs[0].Path[level]
 	if node.Leaf != nil {
 		b.byName[leafName(runs[0])] = runs[0]
-		return runs[0].Times.Domain().GistParams(context).Coalesce().SetTupleName(leafName(runs[0])).ToUnion().Schedule()
+		return points(runs[0]).GistParams(context).Coalesce().ToUnion().Schedule()
 	}
 	inner := depth
 	if node.Loop != nil {
@@ -80,8 +84,7 @@ func (b *builder) schedule(runs []*dataflow.Run, level, depth int, context isl.S
 	}
 	times, innermost := b.a.UnionMap("{}"), true
 	for _, r := range runs {
-		time := b.a.Map(r.Time).ProjectOut(isl.Out, inner, len(r.Loops)-inner).ProjectOut(isl.Out, 0, depth)
-		times = times.Union(time.SetTupleName(isl.In, leafName(r)).ToUnion())
+		times = times.Union(points(r).Space().Var(isl.Out, depth).ToMap().ToUnion())
 		innermost = innermost && len(r.Loops) == inner
 	}
 	return tree.Loop(times, innermost && len(runs) > 1 && len(runs) <= maxSeparated)
@@ -109,7 +112,7 @@ func (b *builder) site(call *isl.Call) *Site {
 	run := b.byName[call.Name]
 	site := &Site{Stmt: run.Stmt}
 	// { Iterators[] -> Stmt[] }
-	instances := call.Build.Schedule().SetTupleName(isl.In, run.Stmt.Name).Reverse()
+	instances := run.Times.ApplyRange(call.Build.Schedule().ResetTupleID(isl.In)).Reverse()
 	instance := instances.ToPwMultiAff()
 	if b.explain {
 		site.Instance = values(call.Build, instance)
