@@ -169,7 +169,8 @@ func (g *generator) store(c cell, v ir.Value, mask laneMask, meta []ir.Attachmen
 		return
 	}
 	v = g.Splat(v, width)
-	if c.own {
+	// A variable that all lanes share must not get the value of a spare one.
+	if stride, _ := c.stride(); c.own && stride != 0 {
 		if mask.mayBeEmpty {
 			v = g.Select(mask.bits, v, g.Splat(g.load(c, t, mask, nil), width))
 		}

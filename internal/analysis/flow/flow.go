@@ -105,8 +105,6 @@ func (f *Func) Exits(l *cfg.Loop) []*ir.Block { return f.exits(l, f.Succs) }
 // Succs returns the distinct targets of the normal edges from b.
 func (f *Func) Succs(b *ir.Block) []*ir.Block { return f.succs[b] }
 
-// Doomed reports whether b is an error block.
-func (f *Func) Doomed(b *ir.Block) bool { return f.doomed[b] }
 
 // Preheader returns the one block that enters l, or nil unless l has the form that [Normalize] gives.
 func (f *Func) Preheader(l *cfg.Loop) *ir.Block {
