@@ -42,8 +42,7 @@ func TestCasesKeepTheirBits(t *testing.T) {
 	})
 	for _, p := range pipelines() {
 		t.Logf("%s: generated code ran in %d of %d programs", p.name, optimized[p.name], tried[p.name])
-		// The default pipeline is only reported: its cost model leaves some of these small nests alone.
-		if p.flags != nil && tried[p.name] >= files && optimized[p.name]*100 < tried[p.name]*70 {
+		if tried[p.name] >= files && optimized[p.name]*100 < tried[p.name]*70 {
 			t.Errorf("%s: that is under 70%%", p.name)
 		}
 	}

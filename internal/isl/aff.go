@@ -20,21 +20,11 @@ func (a *Arena) aff(p *C.isl_aff) Aff {
 
 func (f Aff) take() *C.isl_aff { return C.isl_aff_copy(f.p) }
 
-// Aff parses text.
-func (a *Arena) Aff(text Text) Aff {
-	return a.aff(C.isl_aff_read_from_str(a.ctx, a.cString(string(text))))
-}
-
-// Text prints f.
-func (f Aff) Text() Text { return f.a.text(C.isl_aff_to_str(f.p)) }
-
 func (f Aff) Add(other Aff) Aff { return f.a.aff(C.isl_aff_add(f.take(), other.take())) }
 
 func (f Aff) Sub(other Aff) Aff { return f.a.aff(C.isl_aff_sub(f.take(), other.take())) }
 
 func (f Aff) Neg() Aff { return f.a.aff(C.isl_aff_neg(f.take())) }
-
-func (f Aff) Mul(other Aff) Aff { return f.a.aff(C.isl_aff_mul(f.take(), other.take())) }
 
 func (f Aff) Floor() Aff { return f.a.aff(C.isl_aff_floor(f.take())) }
 
@@ -50,10 +40,6 @@ func (f Aff) AddConstantInt(value int) Aff {
 	return f.a.aff(C.isl_aff_add_constant_si(f.take(), C.int(value)))
 }
 
-func (f Aff) SetCoefficientInt(kind Dim, pos int, value int) Aff {
-	return f.a.aff(C.isl_aff_set_coefficient_si(f.take(), kind.c(), C.int(pos), C.int(value)))
-}
-
 func (f Aff) CoefficientVal(kind Dim, pos int) Val {
 	return f.a.val(C.isl_aff_get_coefficient_val(f.p, kind.c(), C.int(pos)))
 }
@@ -61,8 +47,6 @@ func (f Aff) CoefficientVal(kind Dim, pos int) Val {
 func (f Aff) ConstantVal() Val { return f.a.val(C.isl_aff_get_constant_val(f.p)) }
 
 func (f Aff) DenominatorVal() Val { return f.a.val(C.isl_aff_get_denominator_val(f.p)) }
-
-func (f Aff) Div(pos int) Aff { return f.a.aff(C.isl_aff_get_div(f.p, C.int(pos))) }
 
 func (f Aff) Dim(kind Dim) int { return f.a.size(C.isl_aff_dim(f.p, kind.c())) }
 
@@ -78,12 +62,6 @@ func (f Aff) IsCst() bool { return f.a.truth(C.isl_aff_is_cst(f.p)) }
 
 func (f Aff) DomainSpace() Space { return f.a.space(C.isl_aff_get_domain_space(f.p)) }
 
-func (f Aff) PullbackMultiAff(multiAff MultiAff) Aff {
-	return f.a.aff(C.isl_aff_pullback_multi_aff(f.take(), multiAff.take()))
-}
-
-func (f Aff) PlainIsEqual(other Aff) bool { return f.a.truth(C.isl_aff_plain_is_equal(f.p, other.p)) }
-
 func (f Aff) AlignParams(space Space) Aff {
 	return f.a.aff(C.isl_aff_align_params(f.take(), space.take()))
 }
@@ -91,8 +69,6 @@ func (f Aff) AlignParams(space Space) Aff {
 func (f Aff) ToPwAff() PwAff { return f.a.pwAff(C.isl_pw_aff_from_aff(f.take())) }
 
 func (f Aff) ToMap() Map { return f.a.relation(C.isl_map_from_aff(f.take())) }
-
-func (f Aff) ToMultiAff() MultiAff { return f.a.multiAff(C.isl_multi_aff_from_aff(f.take())) }
 
 // A PwAff is a piecewise quasi-affine expression.
 type PwAff struct {
@@ -119,13 +95,9 @@ func (f PwAff) Add(other PwAff) PwAff { return f.a.pwAff(C.isl_pw_aff_add(f.take
 
 func (f PwAff) Sub(other PwAff) PwAff { return f.a.pwAff(C.isl_pw_aff_sub(f.take(), other.take())) }
 
-func (f PwAff) Neg() PwAff { return f.a.pwAff(C.isl_pw_aff_neg(f.take())) }
-
 func (f PwAff) Mul(other PwAff) PwAff { return f.a.pwAff(C.isl_pw_aff_mul(f.take(), other.take())) }
 
 func (f PwAff) Floor() PwAff { return f.a.pwAff(C.isl_pw_aff_floor(f.take())) }
-
-func (f PwAff) Ceil() PwAff { return f.a.pwAff(C.isl_pw_aff_ceil(f.take())) }
 
 func (f PwAff) Min(other PwAff) PwAff { return f.a.pwAff(C.isl_pw_aff_min(f.take(), other.take())) }
 
@@ -133,18 +105,6 @@ func (f PwAff) Max(other PwAff) PwAff { return f.a.pwAff(C.isl_pw_aff_max(f.take
 
 func (f PwAff) UnionAdd(other PwAff) PwAff {
 	return f.a.pwAff(C.isl_pw_aff_union_add(f.take(), other.take()))
-}
-
-func (f PwAff) UnionMin(other PwAff) PwAff {
-	return f.a.pwAff(C.isl_pw_aff_union_min(f.take(), other.take()))
-}
-
-func (f PwAff) UnionMax(other PwAff) PwAff {
-	return f.a.pwAff(C.isl_pw_aff_union_max(f.take(), other.take()))
-}
-
-func (f PwAff) Cond(other PwAff, other2 PwAff) PwAff {
-	return f.a.pwAff(C.isl_pw_aff_cond(f.take(), other.take(), other2.take()))
 }
 
 func (f PwAff) ScaleVal(val Val) PwAff {
@@ -155,19 +115,11 @@ func (f PwAff) ScaleDownVal(val Val) PwAff {
 	return f.a.pwAff(C.isl_pw_aff_scale_down_val(f.take(), val.take()))
 }
 
-func (f PwAff) ModVal(val Val) PwAff { return f.a.pwAff(C.isl_pw_aff_mod_val(f.take(), val.take())) }
-
 func (f PwAff) TdivQ(other PwAff) PwAff {
 	return f.a.pwAff(C.isl_pw_aff_tdiv_q(f.take(), other.take()))
 }
 
-func (f PwAff) TdivR(other PwAff) PwAff {
-	return f.a.pwAff(C.isl_pw_aff_tdiv_r(f.take(), other.take()))
-}
-
 func (f PwAff) Domain() Set { return f.a.set(C.isl_pw_aff_domain(f.take())) }
-
-func (f PwAff) Params() Set { return f.a.set(C.isl_pw_aff_params(f.take())) }
 
 func (f PwAff) Coalesce() PwAff { return f.a.pwAff(C.isl_pw_aff_coalesce(f.take())) }
 
@@ -191,8 +143,6 @@ func (f PwAff) SubtractDomain(set Set) PwAff {
 
 func (f PwAff) EQSet(other PwAff) Set { return f.a.set(C.isl_pw_aff_eq_set(f.take(), other.take())) }
 
-func (f PwAff) NESet(other PwAff) Set { return f.a.set(C.isl_pw_aff_ne_set(f.take(), other.take())) }
-
 func (f PwAff) LTSet(other PwAff) Set { return f.a.set(C.isl_pw_aff_lt_set(f.take(), other.take())) }
 
 func (f PwAff) LESet(other PwAff) Set { return f.a.set(C.isl_pw_aff_le_set(f.take(), other.take())) }
@@ -205,49 +155,17 @@ func (f PwAff) NonnegSet() Set { return f.a.set(C.isl_pw_aff_nonneg_set(f.take()
 
 func (f PwAff) ZeroSet() Set { return f.a.set(C.isl_pw_aff_zero_set(f.take())) }
 
-func (f PwAff) NonZeroSet() Set { return f.a.set(C.isl_pw_aff_non_zero_set(f.take())) }
-
-func (f PwAff) PosSet() Set { return f.a.set(C.isl_pw_aff_pos_set(f.take())) }
-
 func (f PwAff) IsCst() bool { return f.a.truth(C.isl_pw_aff_is_cst(f.p)) }
 
 func (f PwAff) IsEmpty() bool { return f.a.truth(C.isl_pw_aff_is_empty(f.p)) }
 
-func (f PwAff) IsEqual(other PwAff) bool { return f.a.truth(C.isl_pw_aff_is_equal(f.p, other.p)) }
-
 func (f PwAff) NPiece() int { return f.a.size(C.isl_pw_aff_n_piece(f.p)) }
-
-func (f PwAff) Dim(kind Dim) int { return f.a.size(C.isl_pw_aff_dim(f.p, kind.c())) }
-
-func (f PwAff) InvolvesDims(kind Dim, first int, n int) bool {
-	return f.a.truth(C.isl_pw_aff_involves_dims(f.p, kind.c(), C.uint(first), C.uint(n)))
-}
 
 func (f PwAff) AddDims(kind Dim, n int) PwAff {
 	return f.a.pwAff(C.isl_pw_aff_add_dims(f.take(), kind.c(), C.uint(n)))
 }
 
-func (f PwAff) InsertDims(kind Dim, first int, n int) PwAff {
-	return f.a.pwAff(C.isl_pw_aff_insert_dims(f.take(), kind.c(), C.uint(first), C.uint(n)))
-}
-
-func (f PwAff) DropDims(kind Dim, first int, n int) PwAff {
-	return f.a.pwAff(C.isl_pw_aff_drop_dims(f.take(), kind.c(), C.uint(first), C.uint(n)))
-}
-
-func (f PwAff) MoveDims(to Dim, toPos int, from Dim, fromPos int, n int) PwAff {
-	return f.a.pwAff(C.isl_pw_aff_move_dims(f.take(), to.c(), C.uint(toPos), from.c(), C.uint(fromPos), C.uint(n)))
-}
-
 func (f PwAff) DomainSpace() Space { return f.a.space(C.isl_pw_aff_get_domain_space(f.p)) }
-
-func (f PwAff) AlignParams(space Space) PwAff {
-	return f.a.pwAff(C.isl_pw_aff_align_params(f.take(), space.take()))
-}
-
-func (f PwAff) PullbackMultiAff(multiAff MultiAff) PwAff {
-	return f.a.pwAff(C.isl_pw_aff_pullback_multi_aff(f.take(), multiAff.take()))
-}
 
 func (f PwAff) PullbackPwMultiAff(pwMultiAff PwMultiAff) PwAff {
 	return f.a.pwAff(C.isl_pw_aff_pullback_pw_multi_aff(f.take(), pwMultiAff.take()))
@@ -256,8 +174,6 @@ func (f PwAff) PullbackPwMultiAff(pwMultiAff PwMultiAff) PwAff {
 func (f PwAff) ProjectDomainOnParams() PwAff {
 	return f.a.pwAff(C.isl_pw_aff_project_domain_on_params(f.take()))
 }
-
-func (f PwAff) MinVal() Val { return f.a.val(C.isl_pw_aff_min_val(f.take())) }
 
 func (f PwAff) MaxVal() Val { return f.a.val(C.isl_pw_aff_max_val(f.take())) }
 

@@ -64,12 +64,6 @@ func (m Map) Subtract(other Map) Map { return m.a.relation(C.isl_map_subtract(m.
 
 func (m Map) Coalesce() Map { return m.a.relation(C.isl_map_coalesce(m.take())) }
 
-func (m Map) Gist(other Map) Map { return m.a.relation(C.isl_map_gist(m.take(), other.take())) }
-
-func (m Map) GistParams(set Set) Map {
-	return m.a.relation(C.isl_map_gist_params(m.take(), set.take()))
-}
-
 func (m Map) IntersectParams(set Set) Map {
 	return m.a.relation(C.isl_map_intersect_params(m.take(), set.take()))
 }
@@ -82,25 +76,9 @@ func (m Map) IsSubset(other Map) bool { return m.a.truth(C.isl_map_is_subset(m.p
 
 func (m Map) IsDisjoint(other Map) bool { return m.a.truth(C.isl_map_is_disjoint(m.p, other.p)) }
 
-func (m Map) Lexmin() Map { return m.a.relation(C.isl_map_lexmin(m.take())) }
-
-func (m Map) Lexmax() Map { return m.a.relation(C.isl_map_lexmax(m.take())) }
-
 func (m Map) Params() Set { return m.a.set(C.isl_map_params(m.take())) }
 
 func (m Map) Space() Space { return m.a.space(C.isl_map_get_space(m.p)) }
-
-func (m Map) AlignParams(space Space) Map {
-	return m.a.relation(C.isl_map_align_params(m.take(), space.take()))
-}
-
-func (m Map) DetectEqualities() Map { return m.a.relation(C.isl_map_detect_equalities(m.take())) }
-
-func (m Map) RemoveRedundancies() Map { return m.a.relation(C.isl_map_remove_redundancies(m.take())) }
-
-func (m Map) RemoveDivs() Map { return m.a.relation(C.isl_map_remove_divs(m.take())) }
-
-func (m Map) ComputeDivs() Map { return m.a.relation(C.isl_map_compute_divs(m.take())) }
 
 func (m Map) Reverse() Map { return m.a.relation(C.isl_map_reverse(m.take())) }
 
@@ -142,8 +120,6 @@ func (m Map) Wrap() Set { return m.a.set(C.isl_map_wrap(m.take())) }
 
 func (m Map) Deltas() Set { return m.a.set(C.isl_map_deltas(m.take())) }
 
-func (m Map) DomainMap() Map { return m.a.relation(C.isl_map_domain_map(m.take())) }
-
 func (m Map) RangeMap() Map { return m.a.relation(C.isl_map_range_map(m.take())) }
 
 func (m Map) RangeProduct(other Map) Map {
@@ -158,34 +134,14 @@ func (m Map) FlatRangeProduct(other Map) Map {
 	return m.a.relation(C.isl_map_flat_range_product(m.take(), other.take()))
 }
 
-func (m Map) Product(other Map) Map { return m.a.relation(C.isl_map_product(m.take(), other.take())) }
-
 func (m Map) IsSingleValued() bool { return m.a.truth(C.isl_map_is_single_valued(m.p)) }
 
 func (m Map) IsInjective() bool { return m.a.truth(C.isl_map_is_injective(m.p)) }
-
-func (m Map) DomainFactorDomain() Map { return m.a.relation(C.isl_map_domain_factor_domain(m.take())) }
-
-func (m Map) DomainFactorRange() Map { return m.a.relation(C.isl_map_domain_factor_range(m.take())) }
-
-func (m Map) RangeFactorDomain() Map { return m.a.relation(C.isl_map_range_factor_domain(m.take())) }
-
-func (m Map) RangeFactorRange() Map { return m.a.relation(C.isl_map_range_factor_range(m.take())) }
-
-func (m Map) Curry() Map { return m.a.relation(C.isl_map_curry(m.take())) }
-
-func (m Map) Uncurry() Map { return m.a.relation(C.isl_map_uncurry(m.take())) }
-
-func (m Map) Zip() Map { return m.a.relation(C.isl_map_zip(m.take())) }
 
 func (m Map) Dim(kind Dim) int { return m.a.size(C.isl_map_dim(m.p, kind.c())) }
 
 func (m Map) ProjectOut(kind Dim, first int, n int) Map {
 	return m.a.relation(C.isl_map_project_out(m.take(), kind.c(), C.uint(first), C.uint(n)))
-}
-
-func (m Map) InsertDims(kind Dim, pos int, n int) Map {
-	return m.a.relation(C.isl_map_insert_dims(m.take(), kind.c(), C.uint(pos), C.uint(n)))
 }
 
 func (m Map) AddDims(kind Dim, n int) Map {
@@ -200,28 +156,12 @@ func (m Map) InvolvesDims(kind Dim, first int, n int) bool {
 	return m.a.truth(C.isl_map_involves_dims(m.p, kind.c(), C.uint(first), C.uint(n)))
 }
 
-func (m Map) DropConstraintsInvolvingDims(kind Dim, first int, n int) Map {
-	return m.a.relation(C.isl_map_drop_constraints_involving_dims(m.take(), kind.c(), C.uint(first), C.uint(n)))
-}
-
-func (m Map) DropConstraintsNotInvolvingDims(kind Dim, first int, n int) Map {
-	return m.a.relation(C.isl_map_drop_constraints_not_involving_dims(m.take(), kind.c(), C.uint(first), C.uint(n)))
-}
-
 func (m Map) Eliminate(kind Dim, first int, n int) Map {
 	return m.a.relation(C.isl_map_eliminate(m.take(), kind.c(), C.uint(first), C.uint(n)))
 }
 
 func (m Map) FixInt(kind Dim, pos int, value int) Map {
 	return m.a.relation(C.isl_map_fix_si(m.take(), kind.c(), C.uint(pos), C.int(value)))
-}
-
-func (m Map) LowerBoundInt(kind Dim, pos int, value int) Map {
-	return m.a.relation(C.isl_map_lower_bound_si(m.take(), kind.c(), C.uint(pos), C.int(value)))
-}
-
-func (m Map) UpperBoundInt(kind Dim, pos int, value int) Map {
-	return m.a.relation(C.isl_map_upper_bound_si(m.take(), kind.c(), C.uint(pos), C.int(value)))
 }
 
 func (m Map) Equate(kind1 Dim, pos1 int, kind2 Dim, pos2 int) Map {
@@ -236,10 +176,6 @@ func (m Map) SetDimName(kind Dim, pos int, name string) Map {
 	return m.a.relation(C.isl_map_set_dim_name(m.take(), kind.c(), C.uint(pos), m.a.cString(name)))
 }
 
-func (m Map) FindDimByName(kind Dim, name string) int {
-	return int(C.isl_map_find_dim_by_name(m.p, kind.c(), m.a.cString(name)))
-}
-
 func (m Map) TupleName(kind Dim) string { return C.GoString(C.isl_map_get_tuple_name(m.p, kind.c())) }
 
 func (m Map) SetTupleName(kind Dim, name string) Map {
@@ -252,33 +188,13 @@ func (m Map) ResetTupleID(kind Dim) Map {
 
 func (m Map) HasTupleName(kind Dim) bool { return m.a.truth(C.isl_map_has_tuple_name(m.p, kind.c())) }
 
-func (m Map) Complement() Map { return m.a.relation(C.isl_map_complement(m.take())) }
-
-func (m Map) MakeDisjoint() Map { return m.a.relation(C.isl_map_make_disjoint(m.take())) }
-
-func (m Map) SimpleHull() BasicMap { return m.a.basicMap(C.isl_map_simple_hull(m.take())) }
-
-func (m Map) UnshiftedSimpleHull() BasicMap {
-	return m.a.basicMap(C.isl_map_unshifted_simple_hull(m.take()))
-}
-
 func (m Map) AffineHull() BasicMap { return m.a.basicMap(C.isl_map_affine_hull(m.take())) }
-
-func (m Map) PolyhedralHull() BasicMap { return m.a.basicMap(C.isl_map_polyhedral_hull(m.take())) }
-
-func (m Map) PlainIsUniverse() bool { return m.a.truth(C.isl_map_plain_is_universe(m.p)) }
 
 func (m Map) PlainIsEmpty() bool { return m.a.truth(C.isl_map_plain_is_empty(m.p)) }
 
-func (m Map) DimMin(pos int) PwAff { return m.a.pwAff(C.isl_map_dim_min(m.take(), C.int(pos))) }
-
 func (m Map) DimMax(pos int) PwAff { return m.a.pwAff(C.isl_map_dim_max(m.take(), C.int(pos))) }
 
-func (m Map) Flatten() Map { return m.a.relation(C.isl_map_flatten(m.take())) }
-
 func (m Map) DropUnusedParams() Map { return m.a.relation(C.isl_map_drop_unused_params(m.take())) }
-
-func (m Map) RemoveUnknownDivs() Map { return m.a.relation(C.isl_map_remove_unknown_divs(m.take())) }
 
 func (m Map) NBasicMap() int { return m.a.size(C.isl_map_n_basic_map(m.p)) }
 
@@ -294,10 +210,6 @@ func (m Map) OrderGT(kind1 Dim, pos1 int, kind2 Dim, pos2 int) Map {
 	return m.a.relation(C.isl_map_order_gt(m.take(), kind1.c(), C.int(pos1), kind2.c(), C.int(pos2)))
 }
 
-func (m Map) OrderGE(kind1 Dim, pos1 int, kind2 Dim, pos2 int) Map {
-	return m.a.relation(C.isl_map_order_ge(m.take(), kind1.c(), C.int(pos1), kind2.c(), C.int(pos2)))
-}
-
 func (m Map) LexLTMap(other Map) Map {
 	return m.a.relation(C.isl_map_lex_lt_map(m.take(), other.take()))
 }
@@ -306,25 +218,7 @@ func (m Map) LexLEMap(other Map) Map {
 	return m.a.relation(C.isl_map_lex_le_map(m.take(), other.take()))
 }
 
-func (m Map) Sum(other Map) Map { return m.a.relation(C.isl_map_sum(m.take(), other.take())) }
-
-func (m Map) Neg() Map { return m.a.relation(C.isl_map_neg(m.take())) }
-
 func (m Map) FlattenDomain() Map { return m.a.relation(C.isl_map_flatten_domain(m.take())) }
-
-func (m Map) FlattenRange() Map { return m.a.relation(C.isl_map_flatten_range(m.take())) }
-
-func (m Map) LexminPwMultiAff() PwMultiAff {
-	return m.a.pwMultiAff(C.isl_map_lexmin_pw_multi_aff(m.take()))
-}
-
-func (m Map) LexmaxPwMultiAff() PwMultiAff {
-	return m.a.pwMultiAff(C.isl_map_lexmax_pw_multi_aff(m.take()))
-}
-
-func (m Map) PreimageDomainMultiAff(multiAff MultiAff) Map {
-	return m.a.relation(C.isl_map_preimage_domain_multi_aff(m.take(), multiAff.take()))
-}
 
 func (m Map) ToUnion() UnionMap { return m.a.unionMap(C.isl_union_map_from_map(m.take())) }
 

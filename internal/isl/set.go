@@ -63,10 +63,6 @@ func (s Set) IsSubset(other Set) bool { return s.a.truth(C.isl_set_is_subset(s.p
 
 func (s Set) IsDisjoint(other Set) bool { return s.a.truth(C.isl_set_is_disjoint(s.p, other.p)) }
 
-func (s Set) Lexmin() Set { return s.a.set(C.isl_set_lexmin(s.take())) }
-
-func (s Set) Lexmax() Set { return s.a.set(C.isl_set_lexmax(s.take())) }
-
 func (s Set) Params() Set { return s.a.set(C.isl_set_params(s.take())) }
 
 func (s Set) Space() Space { return s.a.space(C.isl_set_get_space(s.p)) }
@@ -74,8 +70,6 @@ func (s Set) Space() Space { return s.a.space(C.isl_set_get_space(s.p)) }
 func (s Set) AlignParams(space Space) Set {
 	return s.a.set(C.isl_set_align_params(s.take(), space.take()))
 }
-
-func (s Set) DetectEqualities() Set { return s.a.set(C.isl_set_detect_equalities(s.take())) }
 
 func (s Set) RemoveRedundancies() Set { return s.a.set(C.isl_set_remove_redundancies(s.take())) }
 
@@ -89,32 +83,16 @@ func (s Set) ProjectOut(kind Dim, first int, n int) Set {
 	return s.a.set(C.isl_set_project_out(s.take(), kind.c(), C.uint(first), C.uint(n)))
 }
 
-func (s Set) InsertDims(kind Dim, pos int, n int) Set {
-	return s.a.set(C.isl_set_insert_dims(s.take(), kind.c(), C.uint(pos), C.uint(n)))
-}
-
 func (s Set) AddDims(kind Dim, n int) Set {
 	return s.a.set(C.isl_set_add_dims(s.take(), kind.c(), C.uint(n)))
-}
-
-func (s Set) MoveDims(to Dim, toPos int, from Dim, fromPos int, n int) Set {
-	return s.a.set(C.isl_set_move_dims(s.take(), to.c(), C.uint(toPos), from.c(), C.uint(fromPos), C.uint(n)))
 }
 
 func (s Set) InvolvesDims(kind Dim, first int, n int) bool {
 	return s.a.truth(C.isl_set_involves_dims(s.p, kind.c(), C.uint(first), C.uint(n)))
 }
 
-func (s Set) DropConstraintsInvolvingDims(kind Dim, first int, n int) Set {
-	return s.a.set(C.isl_set_drop_constraints_involving_dims(s.take(), kind.c(), C.uint(first), C.uint(n)))
-}
-
 func (s Set) DropConstraintsNotInvolvingDims(kind Dim, first int, n int) Set {
 	return s.a.set(C.isl_set_drop_constraints_not_involving_dims(s.take(), kind.c(), C.uint(first), C.uint(n)))
-}
-
-func (s Set) Eliminate(kind Dim, first int, n int) Set {
-	return s.a.set(C.isl_set_eliminate(s.take(), kind.c(), C.uint(first), C.uint(n)))
 }
 
 func (s Set) FixInt(kind Dim, pos int, value int) Set {
@@ -129,16 +107,8 @@ func (s Set) UpperBoundInt(kind Dim, pos int, value int) Set {
 	return s.a.set(C.isl_set_upper_bound_si(s.take(), kind.c(), C.uint(pos), C.int(value)))
 }
 
-func (s Set) Equate(kind1 Dim, pos1 int, kind2 Dim, pos2 int) Set {
-	return s.a.set(C.isl_set_equate(s.take(), kind1.c(), C.int(pos1), kind2.c(), C.int(pos2)))
-}
-
 func (s Set) DimName(kind Dim, pos int) string {
 	return C.GoString(C.isl_set_get_dim_name(s.p, kind.c(), C.uint(pos)))
-}
-
-func (s Set) SetDimName(kind Dim, pos int, name string) Set {
-	return s.a.set(C.isl_set_set_dim_name(s.take(), kind.c(), C.uint(pos), s.a.cString(name)))
 }
 
 func (s Set) FindDimByName(kind Dim, name string) int {
@@ -157,21 +127,13 @@ func (s Set) HasTupleName() bool { return s.a.truth(C.isl_set_has_tuple_name(s.p
 
 func (s Set) Complement() Set { return s.a.set(C.isl_set_complement(s.take())) }
 
-func (s Set) MakeDisjoint() Set { return s.a.set(C.isl_set_make_disjoint(s.take())) }
-
-func (s Set) SimpleHull() BasicSet { return s.a.basicSet(C.isl_set_simple_hull(s.take())) }
-
 func (s Set) UnshiftedSimpleHull() BasicSet {
 	return s.a.basicSet(C.isl_set_unshifted_simple_hull(s.take()))
 }
 
 func (s Set) AffineHull() BasicSet { return s.a.basicSet(C.isl_set_affine_hull(s.take())) }
 
-func (s Set) PolyhedralHull() BasicSet { return s.a.basicSet(C.isl_set_polyhedral_hull(s.take())) }
-
 func (s Set) PlainIsUniverse() bool { return s.a.truth(C.isl_set_plain_is_universe(s.p)) }
-
-func (s Set) PlainIsEmpty() bool { return s.a.truth(C.isl_set_plain_is_empty(s.p)) }
 
 func (s Set) DimMin(pos int) PwAff { return s.a.pwAff(C.isl_set_dim_min(s.take(), C.int(pos))) }
 
@@ -181,15 +143,11 @@ func (s Set) Flatten() Set { return s.a.set(C.isl_set_flatten(s.take())) }
 
 func (s Set) DropUnusedParams() Set { return s.a.set(C.isl_set_drop_unused_params(s.take())) }
 
-func (s Set) RemoveUnknownDivs() Set { return s.a.set(C.isl_set_remove_unknown_divs(s.take())) }
-
 func (s Set) Apply(rel Map) Set { return s.a.set(C.isl_set_apply(s.take(), rel.take())) }
 
 func (s Set) Identity() Map { return s.a.relation(C.isl_set_identity(s.take())) }
 
 func (s Set) Unwrap() Map { return s.a.relation(C.isl_set_unwrap(s.take())) }
-
-func (s Set) Product(other Set) Set { return s.a.set(C.isl_set_product(s.take(), other.take())) }
 
 func (s Set) FlatProduct(other Set) Set {
 	return s.a.set(C.isl_set_flat_product(s.take(), other.take()))
@@ -197,23 +155,15 @@ func (s Set) FlatProduct(other Set) Set {
 
 func (s Set) NBasicSet() int { return s.a.size(C.isl_set_n_basic_set(s.p)) }
 
-func (s Set) FromParams() Set { return s.a.set(C.isl_set_from_params(s.take())) }
-
 func (s Set) IsParams() bool { return s.a.truth(C.isl_set_is_params(s.p)) }
 
 func (s Set) IsBounded() bool { return s.a.truth(C.isl_set_is_bounded(s.p)) }
-
-func (s Set) IsSingleton() bool { return s.a.truth(C.isl_set_is_singleton(s.p)) }
 
 func (s Set) IsWrapping() bool { return s.a.truth(C.isl_set_is_wrapping(s.p)) }
 
 func (s Set) DimMinVal(pos int) Val { return s.a.val(C.isl_set_dim_min_val(s.take(), C.int(pos))) }
 
 func (s Set) DimMaxVal(pos int) Val { return s.a.val(C.isl_set_dim_max_val(s.take(), C.int(pos))) }
-
-func (s Set) MinVal(aff Aff) Val { return s.a.val(C.isl_set_min_val(s.p, aff.p)) }
-
-func (s Set) MaxVal(aff Aff) Val { return s.a.val(C.isl_set_max_val(s.p, aff.p)) }
 
 func (s Set) FixVal(kind Dim, pos int, val Val) Set {
 	return s.a.set(C.isl_set_fix_val(s.take(), kind.c(), C.uint(pos), val.take()))
@@ -230,32 +180,6 @@ func (s Set) UpperBoundVal(kind Dim, pos int, val Val) Set {
 func (s Set) SamplePoint() Point { return s.a.point(C.isl_set_sample_point(s.take())) }
 
 func (s Set) IndicatorFunction() PwAff { return s.a.pwAff(C.isl_set_indicator_function(s.take())) }
-
-func (s Set) PreimageMultiAff(multiAff MultiAff) Set {
-	return s.a.set(C.isl_set_preimage_multi_aff(s.take(), multiAff.take()))
-}
-
-func (s Set) PreimagePwMultiAff(pwMultiAff PwMultiAff) Set {
-	return s.a.set(C.isl_set_preimage_pw_multi_aff(s.take(), pwMultiAff.take()))
-}
-
-func (s Set) DimHasLowerBound(kind Dim, pos int) bool {
-	return s.a.truth(C.isl_set_dim_has_lower_bound(s.p, kind.c(), C.uint(pos)))
-}
-
-func (s Set) DimHasUpperBound(kind Dim, pos int) bool {
-	return s.a.truth(C.isl_set_dim_has_upper_bound(s.p, kind.c(), C.uint(pos)))
-}
-
-func (s Set) LexminPwMultiAff() PwMultiAff {
-	return s.a.pwMultiAff(C.isl_set_lexmin_pw_multi_aff(s.take()))
-}
-
-func (s Set) LexmaxPwMultiAff() PwMultiAff {
-	return s.a.pwMultiAff(C.isl_set_lexmax_pw_multi_aff(s.take()))
-}
-
-func (s Set) Stride(pos int) Val { return s.a.val(C.isl_set_get_stride(s.p, C.int(pos))) }
 
 func (s Set) ToUnion() UnionSet { return s.a.unionSet(C.isl_union_set_from_set(s.take())) }
 
@@ -306,10 +230,6 @@ func (a *Arena) constraint(p *C.isl_constraint) Constraint {
 
 func (c Constraint) take() *C.isl_constraint { return C.isl_constraint_copy(c.p) }
 
-func (c Constraint) IsEquality() bool { return c.a.truth(C.isl_constraint_is_equality(c.p)) }
-
-func (c Constraint) Aff() Aff { return c.a.aff(C.isl_constraint_get_aff(c.p)) }
-
 func (c Constraint) InvolvesDims(kind Dim, first int, n int) bool {
 	return c.a.truth(C.isl_constraint_involves_dims(c.p, kind.c(), C.uint(first), C.uint(n)))
 }
@@ -317,8 +237,6 @@ func (c Constraint) InvolvesDims(kind Dim, first int, n int) bool {
 func (c Constraint) CoefficientVal(kind Dim, pos int) Val {
 	return c.a.val(C.isl_constraint_get_coefficient_val(c.p, kind.c(), C.int(pos)))
 }
-
-func (c Constraint) ConstantVal() Val { return c.a.val(C.isl_constraint_get_constant_val(c.p)) }
 
 func (c Constraint) ToBasicSet() BasicSet {
 	return c.a.basicSet(C.isl_basic_set_from_constraint(c.take()))
@@ -336,8 +254,6 @@ func (a *Arena) point(p *C.isl_point) Point {
 }
 
 func (p Point) take() *C.isl_point { return C.isl_point_copy(p.p) }
-
-func (p Point) IsVoid() bool { return p.a.truth(C.isl_point_is_void(p.p)) }
 
 func (p Point) CoordinateVal(kind Dim, pos int) Val {
 	return p.a.val(C.isl_point_get_coordinate_val(p.p, kind.c(), C.int(pos)))

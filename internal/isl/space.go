@@ -30,10 +30,6 @@ func (s Space) Range() Space { return s.a.space(C.isl_space_range(s.take())) }
 
 func (s Space) MapFromSet() Space { return s.a.space(C.isl_space_map_from_set(s.take())) }
 
-func (s Space) MapFromDomainAndRange(other Space) Space {
-	return s.a.space(C.isl_space_map_from_domain_and_range(s.take(), other.take()))
-}
-
 func (s Space) AddDims(kind Dim, n int) Space {
 	return s.a.space(C.isl_space_add_dims(s.take(), kind.c(), C.uint(n)))
 }
@@ -56,15 +52,9 @@ func (s Space) DimName(kind Dim, pos int) string {
 	return C.GoString(C.isl_space_get_dim_name(s.p, kind.c(), C.uint(pos)))
 }
 
-func (s Space) IsEqual(other Space) bool { return s.a.truth(C.isl_space_is_equal(s.p, other.p)) }
-
 func (s Space) AlignParams(other Space) Space {
 	return s.a.space(C.isl_space_align_params(s.take(), other.take()))
 }
-
-func (s Space) Wrap() Space { return s.a.space(C.isl_space_wrap(s.take())) }
-
-func (s Space) Unwrap() Space { return s.a.space(C.isl_space_unwrap(s.take())) }
 
 func (s Space) UniverseSet() Set { return s.a.set(C.isl_set_universe(s.take())) }
 
@@ -77,10 +67,6 @@ func (s Space) EmptyMap() Map { return s.a.relation(C.isl_map_empty(s.take())) }
 func (s Space) Identity() Map { return s.a.relation(C.isl_map_identity(s.take())) }
 
 func (s Space) LexLT() Map { return s.a.relation(C.isl_map_lex_lt(s.take())) }
-
-func (s Space) LexLE() Map { return s.a.relation(C.isl_map_lex_le(s.take())) }
-
-func (s Space) LexGT() Map { return s.a.relation(C.isl_map_lex_gt(s.take())) }
 
 func (s Space) text() Text { return s.a.text(C.isl_space_to_str(s.p)) }
 

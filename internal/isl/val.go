@@ -21,43 +21,20 @@ func (a *Arena) val(p *C.isl_val) Val {
 
 func (v Val) take() *C.isl_val { return C.isl_val_copy(v.p) }
 
-// Val parses text.
-func (a *Arena) Val(text Text) Val {
-	return a.val(C.isl_val_read_from_str(a.ctx, a.cString(string(text))))
-}
-
 // Text prints v.
 func (v Val) Text() Text { return v.a.text(C.isl_val_to_str(v.p)) }
 
 func (v Val) IsInt() bool { return v.a.truth(C.isl_val_is_int(v.p)) }
 
-func (v Val) IsInfty() bool { return v.a.truth(C.isl_val_is_infty(v.p)) }
-
-func (v Val) IsNeginfty() bool { return v.a.truth(C.isl_val_is_neginfty(v.p)) }
-
-func (v Val) IsNaN() bool { return v.a.truth(C.isl_val_is_nan(v.p)) }
-
 func (v Val) IsZero() bool { return v.a.truth(C.isl_val_is_zero(v.p)) }
 
 func (v Val) Sgn() int { return int(C.isl_val_sgn(v.p)) }
-
-func (v Val) Neg() Val { return v.a.val(C.isl_val_neg(v.take())) }
 
 func (v Val) Add(other Val) Val { return v.a.val(C.isl_val_add(v.take(), other.take())) }
 
 func (v Val) Sub(other Val) Val { return v.a.val(C.isl_val_sub(v.take(), other.take())) }
 
 func (v Val) Mul(other Val) Val { return v.a.val(C.isl_val_mul(v.take(), other.take())) }
-
-func (v Val) Div(other Val) Val { return v.a.val(C.isl_val_div(v.take(), other.take())) }
-
-func (v Val) Floor() Val { return v.a.val(C.isl_val_floor(v.take())) }
-
-func (v Val) Ceil() Val { return v.a.val(C.isl_val_ceil(v.take())) }
-
-func (v Val) LT(other Val) bool { return v.a.truth(C.isl_val_lt(v.p, other.p)) }
-
-func (v Val) LE(other Val) bool { return v.a.truth(C.isl_val_le(v.p, other.p)) }
 
 func (v Val) EQ(other Val) bool { return v.a.truth(C.isl_val_eq(v.p, other.p)) }
 

@@ -89,15 +89,6 @@ func (s Stats) In(function string) []ScopStats {
 	return scops
 }
 
-// Count sums a counter, such as "mse.expanded", over the SCoPs of a function.
-func (s Stats) Count(function, counter string) int {
-	sum := 0
-	for _, scop := range s.In(function) {
-		sum += scop.Counts[counter]
-	}
-	return sum
-}
-
 // Runs counts how often generated code and its fallback ran.
 type Runs struct {
 	Optimized, Original int

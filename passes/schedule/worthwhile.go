@@ -112,7 +112,7 @@ const maxLeastWork = 1 << 18
 // gain returns the speed-up of the plan, with its guard, over the source at the given sizes.
 func (c *candidate) gain(sizes cost.Sizes) float64 {
 	// The model knows little of what a first pass through much code costs.
-	const callCycles, checkCycles, allocationCycles, rowCycles = 150, 25, 300, 150
+	const callCycles, checkCycles, allocationCycles, rowCycles = 50, 25, 300, 150
 	overhead := float64(callCycles+checkCycles*len(c.s.Checks)+allocationCycles*buffers(c.plan)) + c.plan.Code()
 	rows := map[*scop.Array]float64{}
 	for _, o := range c.origins {

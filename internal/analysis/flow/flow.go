@@ -105,7 +105,6 @@ func (f *Func) Exits(l *cfg.Loop) []*ir.Block { return f.exits(l, f.Succs) }
 // Succs returns the distinct targets of the normal edges from b.
 func (f *Func) Succs(b *ir.Block) []*ir.Block { return f.succs[b] }
 
-
 // Preheader returns the one block that enters l, or nil unless l has the form that [Normalize] gives.
 func (f *Func) Preheader(l *cfg.Loop) *ir.Block {
 	if preds := f.Preds(l.Header); len(preds) == 2 && len(l.Latches) == 1 && len(preds[0].Succs()) == 1 {
