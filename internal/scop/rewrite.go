@@ -33,12 +33,6 @@ func (a *Access) ValueType() *ir.Type {
 	return a.Instr.Typ
 }
 
-// Relocate drops what the instruction says about its old address: metadata, and alignment over align.
-func (a *Access) Relocate(align int64) {
-	a.Instr.Meta = slices.DeleteFunc(slices.Clone(a.Instr.Meta), func(m ir.Attachment) bool { return m.Kind != "dbg" })
-	a.Instr.Align = min(align, a.Alignment())
-}
-
 // Alignment returns an alignment that holds for an exact access, and for any new array of its type.
 func (a *Access) Alignment() int64 {
 	t := a.ValueType()

@@ -100,10 +100,10 @@ func ladder() []int64 {
 	var steps []int64
 	for n := int64(longVector); n > 2; n /= 2 {
 		if steps = append(steps, n); n <= 1024 {
-			steps = append(steps, n/4*3)
+			steps = append(steps, n*3/4, n*5/8)
 		}
 	}
-	return append(steps, 2, 1)
+	return slices.Compact(append(steps, 2, 1))
 }
 
 // maxLeastWork is a number of instances beside which any guard is cheap.
