@@ -167,7 +167,7 @@ func (g *generator) writeBack(e *kept, mask laneMask) {
 }
 
 // holdable returns the uses of n's marks that can be honoured at this place. All lie in one loop,
-// which is n or the last of chain, a nest of loops in n whose bounds are fixed while n runs.
+// which is n or the last of chain: loops in n, on this thread, whose bounds are fixed while n runs.
 func (g *generator) holdable(n *nest.Node, at place) (uses []use, chain []*nest.Loop) {
 	if len(n.Loop.Marks.Held) == 0 || !at.independent() {
 		return nil, nil
@@ -176,7 +176,7 @@ func (g *generator) holdable(n *nest.Node, at place) (uses []use, chain []*nest.
 	for len(within.Body) == 1 && within.Body[0].Loop != nil {
 		within = within.Body[0]
 		l := within.Loop
-		if len(at.differing(l.First, l.Last)) > 0 || slices.ContainsFunc(moving, func(c string) bool { return nest.Mentions(c, l.First, l.Last) }) {
+		if l.Marks.Threads || len(at.differing(l.First, l.Last)) > 0 || slices.ContainsFunc(moving, func(c string) bool { return nest.Mentions(c, l.First, l.Last) }) {
 			return nil, nil
 		}
 		chain, moving = append(chain, l), append(moving, l.Iterator)
@@ -207,7 +207,7 @@ func usesOf(array *scop.Array, marked []scop.AccessRef, sites []*nest.Site, at p
 				continue
 			}
 			c, plain := site.Plain(i)
-			if !plain || !accessedType(access.Instr).Equal(array.Elem) ||
+			if !plain || !access.ValueType().Equal(array.Elem) ||
 				slices.ContainsFunc(moving, func(name string) bool { return nest.Mentions(name, c.Subscripts...) }) {
 				return nil
 			}
@@ -238,11 +238,4 @@ func (g *generator) toldApart(uses []use, at place) bool {
 		}
 	}
 	return true
-}
-
-func accessedType(in *ir.Instr) *ir.Type {
-	if in.Op == ir.Store {
-		return in.Args[0].Type()
-	}
-	return in.Typ
 }

@@ -78,8 +78,8 @@ func run(job *pipeline.Job) error {
 	if !force {
 		best.s.Worthwhile = best.worthwhile()
 	}
+	job.Remark(remark.Remark{Kind: remark.Passed, Reason: scheduled, Message: best.summarize()})
 	*job.Scop = *best.s
-	job.Remark(remark.Remark{Kind: remark.Passed, Reason: scheduled, Message: summarize(job.Scop)})
 	return nil
 }
 

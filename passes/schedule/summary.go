@@ -5,18 +5,19 @@ import (
 	"strings"
 
 	"github.com/polly-go/polly-go/internal/scop"
+	"github.com/polly-go/polly-go/internal/scop/cost"
 )
 
-// summarize says in a few words what the schedule of s does, and counts the same.
-func summarize(s *scop.Scop) string {
-	leaves := s.Schedule.Leaves()
+// summarize says in a few words what the plan does, and counts the same.
+func (c *candidate) summarize() string {
+	s := c.s
 	words := []string{"reordered"}
 	for _, feature := range []struct {
 		word string
 		has  bool
 	}{
-		{"split", len(leaves) > len(s.Stmts)},
-		{"tiled", slices.ContainsFunc(leaves, func(l scop.Placed) bool { return strings.Contains(string(l.Time), "<=") })},
+		{"split", len(s.Schedule.Leaves()) > len(s.Stmts)},
+		{"tiled", hasTiles(c.plan)},
 		{"vectorized", hasMark(s.Schedule, func(l *scop.Loop) bool { return l.Vector > 1 })},
 		{"jammed", hasMark(s.Schedule, func(l *scop.Loop) bool { return l.Jam > 1 })},
 		{"packed", hasMark(s.Schedule, func(l *scop.Loop) bool { return len(l.Pack) > 0 })},
@@ -28,6 +29,10 @@ func summarize(s *scop.Scop) string {
 		}
 	}
 	return strings.Join(words, ", ")
+}
+
+func hasTiles(n *cost.Nest) bool {
+	return n.Loop != nil && n.Loop.Tile > 0 || slices.ContainsFunc(n.Children, hasTiles)
 }
 
 func hasMark(n *scop.Node, test func(*scop.Loop) bool) bool {

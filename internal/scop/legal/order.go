@@ -129,7 +129,7 @@ func overtaken(pairs isl.Map, first, second *dataflow.Run) isl.Map {
 	pairs = pairs.IntersectDomain(first.Times.Domain()).IntersectRange(second.Times.Domain())
 	swapped := pairs.Space().EmptyMap()
 	for d := 0; d < shared && !pairs.IsEmpty(); d++ {
-		mine, theirs := iteration(first, d), iteration(second, d)
+		mine, theirs := first.Iteration(d), second.Iteration(d)
 		if backward := pairs.Intersect(theirs.LexLTMap(mine).Reverse()); !backward.IsEmpty() {
 			swapped = swapped.Union(backward)
 		}
@@ -139,11 +139,6 @@ func overtaken(pairs isl.Map, first, second *dataflow.Run) isl.Map {
 		swapped = swapped.Union(pairs)
 	}
 	return swapped
-}
-
-// iteration returns { Stmt[] -> [t] } for the loop at the given depth.
-func iteration(run *dataflow.Run, depth int) isl.Map {
-	return run.Prefix(depth+1).ProjectOut(isl.Out, 0, depth)
 }
 
 // commutes reports whether two touches belong to updates that commute, as in a reduction, and
