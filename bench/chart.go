@@ -87,7 +87,7 @@ func drawPanel(w *strings.Builder, a axis, group string, rows []row) {
 	for i, r := range rows {
 		drawBars(w, a, i, html.EscapeString(r.kernel.name), func(f figure) float64 { return f(r) })
 	}
-	label := `<tspan font-weight="bold">mean, ` + group + `</tspan>`
+	label := `<tspan font-style="italic">mean, ` + group + `</tspan>`
 	drawBars(w, a, len(rows), label, func(f figure) float64 { return f.geometricMean(rows) })
 }
 
