@@ -53,10 +53,10 @@ func TestExportAndImport(t *testing.T) {
 		pollyGo(t, in, load, "-strict").expect(1, "not legal")
 	})
 	for want, edit := range map[string][2]string{
-		"has version 2":      {`"version": 1`, `"version": 2, "new": 1`},
+		"has version 2":        {`"version": 1`, `"version": 2, "new": 1`},
 		`line \d+:\d+.*moment`: {`"time"`, `"moment"`},
-		"unexpected EOF":     {`}\s*$`, ""},
-		`has no block "\w*"`: {`"exit": "[^"]*"`, `"exit": "gone"`},
+		"unexpected EOF":       {`}\s*$`, ""},
+		`has no block "\w*"`:   {`"exit": "[^"]*"`, `"exit": "gone"`},
 	} {
 		t.Run(want, func(t *testing.T) {
 			rewrite(t, skewed, edit[0], edit[1])
