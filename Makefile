@@ -43,8 +43,8 @@ proto: $(TOOLS)/bin/buf
 # The Python code depends on the version of protoc, so a test compares what it defines instead.
 check-proto: $(TOOLS)/bin/buf
 	@$(SETUP) lint
-	cd proto && buf lint && buf generate -o ../build/generated/proto
-	for file in build/generated/proto/pollygo/v1/*.go; do diff -u proto/pollygo/v1/$${file##*/} $$file || exit 1; done
+	cd proto && buf lint && buf generate -o ../build/_generated/proto
+	for file in build/_generated/proto/pollygo/v1/*.go; do diff -u proto/pollygo/v1/$${file##*/} $$file || exit 1; done
 
 check-python:
 	@$(SETUP) lint

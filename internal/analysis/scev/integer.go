@@ -193,7 +193,7 @@ func (e *Evolution) describeBits(v ir.Value, in *ir.Instr) (Expr, bool) {
 	mask, isConst := ir.IntValue(in.Args[1])
 	noWrap := ir.Attrs{"nsw", "nuw"}
 	switch {
-	case in.Op == ir.Or && in.Flags.Has("disjoint"):
+	case in.Op == ir.Or && (in.Flags.Has("disjoint") || !isConst && (e.fitsBelow(in.Args[0], in.Args[1]) || e.fitsBelow(in.Args[1], in.Args[0]))):
 		return arithmetic(ir.Add, x, e.Of(in.Args[1]), noWrap), true
 	case !isConst:
 		return Expr{}, false
@@ -204,6 +204,12 @@ func (e *Evolution) describeBits(v ir.Value, in *ir.Instr) (Expr, bool) {
 		return arithmetic(ir.Add, x, constant(mask), noWrap), mask >= 0 && mask < x.Content()&-x.Content()
 	}
 	return e.describeMask(v, e.Linear(in.Args[0]), mask)
+}
+
+// fitsBelow reports whether small has only bits that are clear in large. LLVM 14 has no flag to say so.
+func (e *Evolution) fitsBelow(small, large ir.Value) bool {
+	r, multiple := e.signedRangeOf(small, rangeDepth), e.Of(large).Content()
+	return r.Lo >= 0 && r.Hi < multiple&-multiple
 }
 
 // wideMask is the number of low bits from which a mask is taken to be a conversion that loses nothing.
@@ -233,7 +239,7 @@ func (e *Evolution) describeMask(v ir.Value, x Expr, mask int64) (Expr, bool) {
 	default:
 		x.Premises = x.needing(x.Poly, UnsignedRange(kept))
 	}
-	return Expr{Poly: p, Premises: x.Premises, signed: true, unsigned: true}, true
+	return Expr{Poly: p, Premises: x.Premises, Scales: x.Scales, signed: true, unsigned: true}, true
 }
 
 func (e *Evolution) describeSelect(v ir.Value, in *ir.Instr) (Expr, bool) {
