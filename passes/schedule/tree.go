@@ -92,7 +92,7 @@ func (p *planner) trips(n *cost.Nest, outer []*cost.Loop) float64 {
 			most = max(most, min(extent, piece.work.Extents[lead]))
 		}
 	}
-	return most / float64(max(n.Loop.Tile, 1)*int64(max(n.Loop.Vector, 1)*max(n.Loop.Jam, 1)))
+	return most / (float64(max(n.Loop.Tile, 1)) * n.Loop.Lanes())
 }
 
 func (p *planner) piecesIn(n *cost.Nest) []piece {

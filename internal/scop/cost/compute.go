@@ -30,7 +30,7 @@ func (p *pricing) compute(l *leaf) float64 {
 		return perIteration / instances
 	}
 	at := l.levels[b.inner]
-	trips := max(at.trips()/at.lanes(), 1)
+	trips := max(at.trips()/at.Lanes(), 1)
 	if b.byLLVM {
 		trips = max(trips/b.width, 1)
 	} else {
@@ -51,11 +51,11 @@ func (p *pricing) newBody(l *leaf) *body {
 	for i, at := range slices.Backward(l.levels) {
 		switch {
 		case at.lead < 0 || at.Tile > 0:
-		case at.lanes() > 1:
+		case at.Lanes() > 1:
 			if b.copies[at.lead] = float64(max(at.Jam, 1)); at.Vector > 1 {
 				b.vector, b.width = at.lead, float64(at.Vector)
 			}
-			if b.inner < 0 && at.extent > at.lanes() {
+			if b.inner < 0 && at.extent > at.Lanes() {
 				b.inner = i
 			}
 		case b.inner < 0 && l.Exact.Has(at.lead) && at.extent <= tinyLoop:
@@ -64,7 +64,7 @@ func (p *pricing) newBody(l *leaf) *body {
 			b.inner = i
 		}
 	}
-	if b.inner >= 0 && !slices.ContainsFunc(l.levels, func(at level) bool { return at.lanes() > 1 }) {
+	if b.inner >= 0 && !slices.ContainsFunc(l.levels, func(at level) bool { return at.Lanes() > 1 }) {
 		p.leaveToLLVM(b)
 	}
 	return b
@@ -229,7 +229,7 @@ func (p *pricing) entry(b *body) float64 {
 		// The element stays in its register across further loops that do not move it.
 		stays := 1.0
 		for _, at := range slices.Backward(b.levels[:b.inner]) {
-			if r.Uses.Has(at.lead) || at.lanes() > 1 {
+			if r.Uses.Has(at.lead) || at.Lanes() > 1 {
 				break
 			}
 			stays *= at.trips()
@@ -244,7 +244,7 @@ func (p *pricing) entry(b *body) float64 {
 func (b *body) utilization() float64 {
 	share := 1.0
 	for _, at := range b.levels {
-		lanes := at.lanes()
+		lanes := at.Lanes()
 		if lanes == 1 || at.lead < 0 {
 			continue
 		}

@@ -128,7 +128,7 @@ func (p *pricing) memory(l *leaf) float64 {
 func (l *leaf) covered(from int) float64 {
 	n := l.within(from)
 	for _, at := range l.levels[:from] {
-		n *= min(at.trips(), at.lanes())
+		n *= min(at.trips(), at.Lanes())
 	}
 	return n
 }

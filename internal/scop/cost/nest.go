@@ -36,7 +36,8 @@ type Loop struct {
 	Pack []*Ref
 }
 
-func (l *Loop) lanes() float64 { return float64(max(l.Vector, 1) * max(l.Jam, 1)) }
+// Lanes returns the number of iterations that run in step.
+func (l *Loop) Lanes() float64 { return float64(max(l.Vector, 1) * max(l.Jam, 1)) }
 
 // A Nest is a sketch of a schedule: a work, a loop around children, or a sequence of them.
 // It is never modified, so sketches share their parts.
@@ -70,7 +71,7 @@ func (n *Nest) code() (statements, loops float64) {
 		statements, loops = statements+inner, loops+around
 	}
 	if l := n.Loop; l != nil {
-		if l.lanes() > 1 {
+		if l.Lanes() > 1 {
 			// One more copy runs the iterations that are left over.
 			statements, loops = statements*float64(max(l.Jam, 1)+1), 2*loops
 		}
@@ -170,8 +171,8 @@ func (p *pricing) collect(n *Nest, levels []level) {
 		for i, at := range l.levels {
 			if box := &l.boxes[from]; at.lead >= 0 && i >= from {
 				box[at.lead] = max(box[at.lead], at.extent)
-			} else if at.lead >= 0 && at.lanes() > 1 {
-				box[at.lead] = min(at.extent, at.lanes())
+			} else if at.lead >= 0 && at.Lanes() > 1 {
+				box[at.lead] = min(at.extent, at.Lanes())
 			}
 		}
 	}
