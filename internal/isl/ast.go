@@ -11,7 +11,17 @@ static isl_ast_node *keep_build(isl_ast_node *node, isl_ast_build *build, void *
   return isl_ast_node_set_annotation(node, isl_id_set_free_user(id, free_build));
 }
 
+// isl folds statements that take turns in a loop into one iteration, which adds a dimension and so
+// renumbers the loops inside. It leaves a loop alone if anything under it has a guard.
+static isl_schedule_node *anchor(isl_schedule_node *node, void *user) {
+  int depth = isl_schedule_node_get_schedule_depth(node);
+  if (isl_schedule_node_get_type(node) != isl_schedule_node_sequence || depth <= 0) return node;
+  isl_space *space = isl_space_set_alloc(isl_schedule_node_get_ctx(node), 0, depth);
+  return isl_schedule_node_insert_guard(node, isl_set_universe(space));
+}
+
 static isl_ast_node *generate(isl_set *context, isl_schedule *schedule) {
+  schedule = isl_schedule_map_schedule_node_bottom_up(schedule, anchor, NULL);
   isl_ast_build *build = isl_ast_build_set_at_each_domain(isl_ast_build_from_context(context), keep_build, NULL);
   isl_ast_node *node = isl_ast_build_node_from_schedule(build, schedule);
   isl_ast_build_free(build);

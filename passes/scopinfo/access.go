@@ -96,7 +96,12 @@ func (b *body) function(values []scev.Poly, at place, hidden int) isl.Map {
 	if relation.NBasicMap() == 1 && relation.Domain().PlainIsUniverse() {
 		return relation
 	}
-	return relation.IntersectDomain(b.instances).Coalesce().GistDomain(b.instances)
+	relation = relation.IntersectDomain(b.instances).Coalesce()
+	// Without their constraints, the pieces of a function may overlap.
+	if simple := relation.GistDomain(b.instances); hidden > 0 || simple.IsSingleValued() {
+		return simple
+	}
+	return relation
 }
 
 // addHiddenEffects adds the accesses of a call that do not go through its arguments.
