@@ -89,55 +89,63 @@ func (l *Layout) BitsOf(t *Type) int64 {
 
 // SizeOf returns the distance between two elements of type t in an array. It is 0 if t has no fixed size.
 func (l *Layout) SizeOf(t *Type) int64 {
-	switch t.Kind {
-	case Array:
-		return t.Len * l.SizeOf(t.Elem)
-	case Struct:
-		return roundUp(l.FieldOffset(t, len(t.Fields)), l.AlignOf(t))
-	}
-	return roundUp((l.BitsOf(t)+7)/8, l.AlignOf(t))
-}
-
-// FieldOffset returns where a field starts in the struct t.
-func (l *Layout) FieldOffset(t *Type, field int) int64 {
-	var offset int64
-	for i, f := range t.Fields {
-		if !t.Packed {
-			offset = roundUp(offset, l.AlignOf(f))
-		}
-		if i == field {
-			break
-		}
-		offset += l.SizeOf(f)
-	}
-	return offset
+	size, _ := l.measure(t)
+	return size
 }
 
 // AlignOf returns the alignment that the ABI gives t.
 func (l *Layout) AlignOf(t *Type) int64 {
+	_, align := l.measure(t)
+	return align
+}
+
+// FieldOffset returns where a field starts in the struct t.
+func (l *Layout) FieldOffset(t *Type, field int) int64 {
+	offset, _ := l.place(t, field)
+	return offset
+}
+
+func (l *Layout) measure(t *Type) (size, align int64) {
+	size, align = (l.BitsOf(t)+7)/8, 1
 	switch t.Kind {
 	case Int:
-		return l.intAlign(t.Bits)
+		align = l.intAlign(t.Bits)
 	case Float:
-		return l.statedOrNaturalAlign('f', l.BitsOf(t))
+		align = l.statedOrNaturalAlign('f', l.BitsOf(t))
 	case Vector:
-		return l.statedOrNaturalAlign('v', l.BitsOf(t))
+		align = l.statedOrNaturalAlign('v', l.BitsOf(t))
 	case Pointer:
-		return l.pointer(t.AddrSpace).align
+		align = l.pointer(t.AddrSpace).align
 	case Array:
-		return l.AlignOf(t.Elem)
+		size, align = l.measure(t.Elem)
+		size *= t.Len
+	case Struct:
+		size, align = l.place(t, len(t.Fields))
 	}
-	align := int64(1)
-	if t.Kind == Struct && !t.Packed {
-		for _, f := range t.Fields {
-			align = max(align, l.AlignOf(f))
+	return roundUp(size, align), align
+}
+
+// place returns where a field of a struct starts, and the largest alignment up to that field.
+func (l *Layout) place(t *Type, field int) (offset, most int64) {
+	most = 1
+	for i, f := range t.Fields {
+		size, align := l.measure(f)
+		if !t.Packed {
+			offset, most = roundUp(offset, align), max(most, align)
 		}
+		if i == field {
+			break
+		}
+		offset += size
 	}
-	return align
+	return offset, most
 }
 
 // intAlign follows the narrowest stated integer that is wide enough, or else the widest.
 func (l *Layout) intAlign(width int) int64 {
+	if align, stated := l.aligns[scalarClass{'i', width}]; stated {
+		return align
+	}
 	best := 0
 	for class := range l.aligns {
 		if class.letter == 'i' && (best < width && class.bits > best || width <= class.bits && class.bits < best) {

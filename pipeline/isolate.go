@@ -18,7 +18,7 @@ import (
 )
 
 // DefaultBudget is the number of isl operations that one pass may spend on one SCoP.
-const DefaultBudget = 5_000_000
+const DefaultBudget = 1_600_000
 
 // ErrFatal marks an error of a pass that ends the whole run, such as a broken plugin.
 var ErrFatal = errors.New("cannot go on")
@@ -54,7 +54,7 @@ func (p *Pass) applyToScops(ctx context.Context, u *Unit, opts Options) error {
 		}
 		job := &Job{Unit: u, Scop: s.Clone(), Options: opts}
 		earlier := len(u.Remarks)
-		done := u.IsolateWithin(shareAtDepth(s.Depth), s.Location, func(a *isl.Arena) error {
+		done := u.Isolate(cmp.Or(p.BudgetShare, 1)*shareAtDepth(s.Depth), s.Location, func(a *isl.Arena) error {
 			job.Arena = a
 			return p.RunScop(job)
 		})
@@ -73,16 +73,11 @@ func shareAtDepth(depth int) float64 {
 	return ratio * ratio * ratio
 }
 
-// Isolate runs the work on the loop nest at one location in a fresh arena with the budget, and
-// reports whether it succeeded. If not, it takes back what the work added to Remarks, Outcomes and
+// Isolate runs the work on the loop nest at one location in a fresh arena with a share of the budget,
+// and reports whether it succeeded. If not, it takes back what the work added to Remarks, Outcomes and
 // Patch, and records why: a spent budget as a rejection, an error or a panic as a failure.
 // It cannot take back edits to Func, so the work must make those last.
-func (u *Unit) Isolate(at remark.Location, work func(*isl.Arena) error) bool {
-	return u.IsolateWithin(1, at, work)
-}
-
-// IsolateWithin is [Unit.Isolate] with a share of the budget, for work whose operations are slow or that is tried often.
-func (u *Unit) IsolateWithin(share float64, at remark.Location, work func(*isl.Arena) error) bool {
+func (u *Unit) Isolate(share float64, at remark.Location, work func(*isl.Arena) error) bool {
 	quota := max(isl.Quota(share*float64(min(u.budget(), math.MaxInt64))), 1)
 	remarks, outcomes, patch := len(u.Remarks), len(u.Outcomes), u.Patch.Clone()
 	err := guard(func() error { return isl.With(quota, work) })

@@ -29,6 +29,8 @@ type Pass struct {
 	// ReplacesIR declares that Run edits the function itself. Pending models are generated
 	// before such a pass, and built anew for the passes after it.
 	ReplacesIR bool
+	// BudgetShare is the part of the budget that RunScop gets; 0 means all of it.
+	BudgetShare float64
 	// Bind returns the pass that runs with the given values of the text options.
 	Bind func(texts map[string]string) *Pass
 

@@ -113,6 +113,12 @@ func parseInterleaved(f *flag.FlagSet, args []string) (operands []string, err er
 
 func (o *options) wantsPage() bool { return o.report != "" || o.reportDir != "" }
 
+// needsEveryModel reports whether single loops are shown, counted or transformed.
+func (o *options) needsEveryModel() bool {
+	shown := o.printScops || o.printAST || len(o.printAfter) > 0 || o.remarks || o.remarksYAML != "" || o.stats != "" || o.wantsPage()
+	return shown || o.plugins.addsPasses() || o.bisectLimit != nil || o.settings.ParallelForce
+}
+
 func (o *options) selects(function string) bool {
 	return (o.only == nil || o.only.MatchString(function)) && (o.skip == nil || !o.skip.MatchString(function))
 }

@@ -61,10 +61,13 @@ func (o *options) config(table *host.Table) (pipeline.Config, error) {
 		PrintAST: o.printAST, VerifyEach: o.verifyEach, BisectLimit: o.bisectLimit,
 	}
 	var err error
-	if o.passes == nil {
-		config.Plan, err = pipeline.NewTunedPlan(table.Passes, strings.Join(table.Default, ","))
-	} else {
+	switch {
+	case o.passes != nil:
 		config.Plan, err = pipeline.NewPlan(table.Passes, *o.passes)
+	case o.needsEveryModel():
+		config.Plan, err = pipeline.NewTunedPlan(table.Passes, strings.Join(table.Default, ","))
+	default:
+		config.Plan, err = pipeline.NewTunedPlan(table.Passes, quietPipeline)
 	}
 	if err != nil {
 		return config, fmt.Errorf("-passes: %w", err)

@@ -14,7 +14,13 @@ import (
 )
 
 // tunedPipeline runs when there is no -passes.
-const tunedPipeline = "detect,scopinfo,simplify,optree,delicm,simplify,prune,schedule,storage,codegen"
+const tunedPipeline = "detect,scopinfo," + tunedEdits
+
+// quietPipeline gives the same IR sooner, by dropping early what prune would drop anyway. It is for
+// runs in which nobody looks at the models.
+const quietPipeline = "detect,scopinfo<nests>,prune," + tunedEdits
+
+const tunedEdits = "simplify<quick>,optree,delicm,simplify<quick>,prune,schedule,storage,codegen"
 
 // builtinPasses is the table of passes, in the order of -list-passes.
 func builtinPasses() []*pipeline.Pass {

@@ -68,7 +68,10 @@ func (f Aff) AlignParams(space Space) Aff {
 
 func (f Aff) ToPwAff() PwAff { return f.a.pwAff(C.isl_pw_aff_from_aff(f.take())) }
 
-func (f Aff) ToMap() Map { return f.a.relation(C.isl_map_from_aff(f.take())) }
+func (f Aff) ToMap() Map {
+	key := call{operation: "ToMap", x: unsafe.Pointer(f.p)}
+	return once(&f.a.relations, key, func() Map { return f.a.relation(C.isl_map_from_aff(f.take())) })
+}
 
 // A PwAff is a piecewise quasi-affine expression.
 type PwAff struct {

@@ -30,10 +30,7 @@ type Arena struct {
 	ctx     *C.isl_ctx
 	objects []C.pg_object
 	quota   Quota
-	// Passes read the same texts again and again, and parsing is slow.
-	sets      map[Text]Set
-	maps      map[Text]Map
-	unionMaps map[Text]UnionMap
+	memos
 }
 
 // failure carries an isl error up to With or Try.
@@ -41,7 +38,7 @@ type failure struct{ err error }
 
 // With runs f in a fresh arena and returns the first isl error, or else the error of f.
 func With(quota Quota, f func(*Arena) error) (err error) {
-	a := &Arena{ctx: C.isl_ctx_alloc(), quota: quota, sets: map[Text]Set{}, maps: map[Text]Map{}, unionMaps: map[Text]UnionMap{}}
+	a := &Arena{ctx: C.isl_ctx_alloc(), quota: quota}
 	C.isl_options_set_on_error(a.ctx, C.ISL_ON_ERROR_CONTINUE)
 	C.isl_ctx_set_max_operations(a.ctx, C.ulong(quota))
 	defer func() {
@@ -122,15 +119,6 @@ func (a *Arena) text(s *C.char) Text {
 	}
 	defer C.free(unsafe.Pointer(s))
 	return Text(C.GoString(s))
-}
-
-func parseOnce[T Set | Map | UnionMap](parsed map[Text]T, text Text, parse func() T) T {
-	object, ok := parsed[text]
-	if !ok {
-		object = parse()
-		parsed[text] = object
-	}
-	return object
 }
 
 // cString returns a C copy of s that lives as long as the arena.

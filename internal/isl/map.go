@@ -37,7 +37,7 @@ func (m Map) take() *C.isl_map { return C.isl_map_copy(m.p) }
 
 // Map parses text.
 func (a *Arena) Map(text Text) Map {
-	return parseOnce(a.maps, text, func() Map { return a.relation(C.isl_map_read_from_str(a.ctx, a.cString(string(text)))) })
+	return once(&a.parsedMaps, text, func() Map { return a.relation(C.isl_map_read_from_str(a.ctx, a.cString(string(text)))) })
 }
 
 // Text prints m.
@@ -57,20 +57,31 @@ func (m Map) BasicMaps() []BasicMap {
 func (m Map) Union(other Map) Map { return m.a.relation(C.isl_map_union(m.take(), other.take())) }
 
 func (m Map) Intersect(other Map) Map {
-	return m.a.relation(C.isl_map_intersect(m.take(), other.take()))
+	key := call{operation: "Intersect", x: unsafe.Pointer(m.p), y: unsafe.Pointer(other.p)}
+	return once(&m.a.relations, key, func() Map { return m.a.relation(C.isl_map_intersect(m.take(), other.take())) })
 }
 
 func (m Map) Subtract(other Map) Map { return m.a.relation(C.isl_map_subtract(m.take(), other.take())) }
 
-func (m Map) Coalesce() Map { return m.a.relation(C.isl_map_coalesce(m.take())) }
-
-func (m Map) IntersectParams(set Set) Map {
-	return m.a.relation(C.isl_map_intersect_params(m.take(), set.take()))
+func (m Map) Coalesce() Map {
+	key := call{operation: "Coalesce", x: unsafe.Pointer(m.p)}
+	return once(&m.a.relations, key, func() Map { return m.a.relation(C.isl_map_coalesce(m.take())) })
 }
 
-func (m Map) IsEmpty() bool { return m.a.truth(C.isl_map_is_empty(m.p)) }
+func (m Map) IntersectParams(set Set) Map {
+	key := call{operation: "IntersectParams", x: unsafe.Pointer(m.p), y: unsafe.Pointer(set.p)}
+	return once(&m.a.relations, key, func() Map { return m.a.relation(C.isl_map_intersect_params(m.take(), set.take())) })
+}
 
-func (m Map) IsEqual(other Map) bool { return m.a.truth(C.isl_map_is_equal(m.p, other.p)) }
+func (m Map) IsEmpty() bool {
+	key := call{operation: "IsEmpty", x: unsafe.Pointer(m.p)}
+	return once(&m.a.truths, key, func() bool { return m.a.truth(C.isl_map_is_empty(m.p)) })
+}
+
+func (m Map) IsEqual(other Map) bool {
+	key := call{operation: "IsEqual", x: unsafe.Pointer(m.p), y: unsafe.Pointer(other.p)}
+	return once(&m.a.truths, key, func() bool { return m.a.truth(C.isl_map_is_equal(m.p, other.p)) })
+}
 
 func (m Map) IsSubset(other Map) bool { return m.a.truth(C.isl_map_is_subset(m.p, other.p)) }
 
@@ -80,26 +91,39 @@ func (m Map) Params() Set { return m.a.set(C.isl_map_params(m.take())) }
 
 func (m Map) Space() Space { return m.a.space(C.isl_map_get_space(m.p)) }
 
-func (m Map) Reverse() Map { return m.a.relation(C.isl_map_reverse(m.take())) }
+func (m Map) Reverse() Map {
+	key := call{operation: "Reverse", x: unsafe.Pointer(m.p)}
+	return once(&m.a.relations, key, func() Map { return m.a.relation(C.isl_map_reverse(m.take())) })
+}
 
-func (m Map) Domain() Set { return m.a.set(C.isl_map_domain(m.take())) }
+func (m Map) Domain() Set {
+	key := call{operation: "Domain", x: unsafe.Pointer(m.p)}
+	return once(&m.a.sets, key, func() Set { return m.a.set(C.isl_map_domain(m.take())) })
+}
 
-func (m Map) Range() Set { return m.a.set(C.isl_map_range(m.take())) }
+func (m Map) Range() Set {
+	key := call{operation: "Range", x: unsafe.Pointer(m.p)}
+	return once(&m.a.sets, key, func() Set { return m.a.set(C.isl_map_range(m.take())) })
+}
 
 func (m Map) ApplyRange(other Map) Map {
-	return m.a.relation(C.isl_map_apply_range(m.take(), other.take()))
+	key := call{operation: "ApplyRange", x: unsafe.Pointer(m.p), y: unsafe.Pointer(other.p)}
+	return once(&m.a.relations, key, func() Map { return m.a.relation(C.isl_map_apply_range(m.take(), other.take())) })
 }
 
 func (m Map) ApplyDomain(other Map) Map {
-	return m.a.relation(C.isl_map_apply_domain(m.take(), other.take()))
+	key := call{operation: "ApplyDomain", x: unsafe.Pointer(m.p), y: unsafe.Pointer(other.p)}
+	return once(&m.a.relations, key, func() Map { return m.a.relation(C.isl_map_apply_domain(m.take(), other.take())) })
 }
 
 func (m Map) IntersectDomain(set Set) Map {
-	return m.a.relation(C.isl_map_intersect_domain(m.take(), set.take()))
+	key := call{operation: "IntersectDomain", x: unsafe.Pointer(m.p), y: unsafe.Pointer(set.p)}
+	return once(&m.a.relations, key, func() Map { return m.a.relation(C.isl_map_intersect_domain(m.take(), set.take())) })
 }
 
 func (m Map) IntersectRange(set Set) Map {
-	return m.a.relation(C.isl_map_intersect_range(m.take(), set.take()))
+	key := call{operation: "IntersectRange", x: unsafe.Pointer(m.p), y: unsafe.Pointer(set.p)}
+	return once(&m.a.relations, key, func() Map { return m.a.relation(C.isl_map_intersect_range(m.take(), set.take())) })
 }
 
 func (m Map) SubtractDomain(set Set) Map {
@@ -131,17 +155,22 @@ func (m Map) DomainProduct(other Map) Map {
 }
 
 func (m Map) FlatRangeProduct(other Map) Map {
-	return m.a.relation(C.isl_map_flat_range_product(m.take(), other.take()))
+	key := call{operation: "FlatRangeProduct", x: unsafe.Pointer(m.p), y: unsafe.Pointer(other.p)}
+	return once(&m.a.relations, key, func() Map { return m.a.relation(C.isl_map_flat_range_product(m.take(), other.take())) })
 }
 
-func (m Map) IsSingleValued() bool { return m.a.truth(C.isl_map_is_single_valued(m.p)) }
+func (m Map) IsSingleValued() bool {
+	key := call{operation: "IsSingleValued", x: unsafe.Pointer(m.p)}
+	return once(&m.a.truths, key, func() bool { return m.a.truth(C.isl_map_is_single_valued(m.p)) })
+}
 
 func (m Map) IsInjective() bool { return m.a.truth(C.isl_map_is_injective(m.p)) }
 
 func (m Map) Dim(kind Dim) int { return m.a.size(C.isl_map_dim(m.p, kind.c())) }
 
 func (m Map) ProjectOut(kind Dim, first int, n int) Map {
-	return m.a.relation(C.isl_map_project_out(m.take(), kind.c(), C.uint(first), C.uint(n)))
+	key := call{operation: "ProjectOut", x: unsafe.Pointer(m.p), numbers: [3]int{int(kind), first, n}}
+	return once(&m.a.relations, key, func() Map { return m.a.relation(C.isl_map_project_out(m.take(), kind.c(), C.uint(first), C.uint(n))) })
 }
 
 func (m Map) AddDims(kind Dim, n int) Map {
@@ -211,11 +240,13 @@ func (m Map) OrderGT(kind1 Dim, pos1 int, kind2 Dim, pos2 int) Map {
 }
 
 func (m Map) LexLTMap(other Map) Map {
-	return m.a.relation(C.isl_map_lex_lt_map(m.take(), other.take()))
+	key := call{operation: "LexLTMap", x: unsafe.Pointer(m.p), y: unsafe.Pointer(other.p)}
+	return once(&m.a.relations, key, func() Map { return m.a.relation(C.isl_map_lex_lt_map(m.take(), other.take())) })
 }
 
 func (m Map) LexLEMap(other Map) Map {
-	return m.a.relation(C.isl_map_lex_le_map(m.take(), other.take()))
+	key := call{operation: "LexLEMap", x: unsafe.Pointer(m.p), y: unsafe.Pointer(other.p)}
+	return once(&m.a.relations, key, func() Map { return m.a.relation(C.isl_map_lex_le_map(m.take(), other.take())) })
 }
 
 func (m Map) FlattenDomain() Map { return m.a.relation(C.isl_map_flatten_domain(m.take())) }

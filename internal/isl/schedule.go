@@ -52,7 +52,13 @@ func OutermostBand(instances UnionSet, dependences UnionMap) (UnionMap, bool) {
 	C.isl_options_set_schedule_whole_component(a.ctx, 1)
 	constraints := C.isl_schedule_constraints_on_domain(instances.take())
 	constraints = C.isl_schedule_constraints_set_validity(constraints, dependences.take())
-	schedule := a.schedule(C.isl_schedule_constraints_compute_schedule(constraints))
+	found := C.isl_schedule_constraints_compute_schedule(constraints)
+	if found == nil && C.pg_quota_spent(a.ctx) == 0 {
+		// isl calls it an error if the dependences allow no schedule.
+		C.isl_ctx_reset_error(a.ctx)
+		return UnionMap{}, false
+	}
+	schedule := a.schedule(found)
 	band := C.isl_schedule_node_child(C.isl_schedule_get_root(schedule.p), 0)
 	a.own(unsafe.Pointer(band), C.pg_schedule_node)
 	if C.isl_schedule_node_get_type(band) != C.isl_schedule_node_band {

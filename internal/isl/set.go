@@ -22,7 +22,7 @@ func (s Set) take() *C.isl_set { return C.isl_set_copy(s.p) }
 
 // Set parses text.
 func (a *Arena) Set(text Text) Set {
-	return parseOnce(a.sets, text, func() Set { return a.set(C.isl_set_read_from_str(a.ctx, a.cString(string(text)))) })
+	return once(&a.parsedSets, text, func() Set { return a.set(C.isl_set_read_from_str(a.ctx, a.cString(string(text)))) })
 }
 
 // Text prints s.

@@ -71,7 +71,7 @@ func (m UnionMap) take() *C.isl_union_map { return C.isl_union_map_copy(m.p) }
 
 // UnionMap parses text.
 func (a *Arena) UnionMap(text Text) UnionMap {
-	return parseOnce(a.unionMaps, text, func() UnionMap { return a.unionMap(C.isl_union_map_read_from_str(a.ctx, a.cString(string(text)))) })
+	return once(&a.parsedUnionMaps, text, func() UnionMap { return a.unionMap(C.isl_union_map_read_from_str(a.ctx, a.cString(string(text)))) })
 }
 
 // Text prints m.

@@ -24,10 +24,6 @@ import (
 
 const boundsTooLarge remark.Reason = "bounds-too-large"
 
-// budgetShare is codegen's part of the usual budget: an operation of isl's AST generator takes
-// several times as long as one of the analyses.
-const budgetShare = 0.3
-
 // New returns the pass.
 func New() *pipeline.Pass {
 	return &pipeline.Pass{
@@ -45,7 +41,7 @@ func run(_ context.Context, u *pipeline.Unit, _ pipeline.Options) error {
 		if !s.Changed {
 			continue
 		}
-		u.IsolateWithin(budgetShare, s.Location, func(a *isl.Arena) error {
+		u.Isolate(1, s.Location, func(a *isl.Arena) error {
 			c, err := generate(a, u, s, fmt.Sprintf("%s%d.", prefix, i))
 			if errors.Is(err, emit.ErrTooLarge) {
 				u.Remarks = append(u.Remarks, remark.Remark{

@@ -26,11 +26,12 @@ const (
 // New returns the pass.
 func New() *pipeline.Pass {
 	return &pipeline.Pass{
-		Name:     "delicm",
-		Doc:      "merge the scalars of one variable, and map them onto the array element they end in",
-		Requires: []string{"scopinfo"},
-		Trusted:  true,
-		RunScop:  run,
+		Name:        "delicm",
+		Doc:         "merge the scalars of one variable, and map them onto the array element they end in",
+		Requires:    []string{"scopinfo"},
+		BudgetShare: 0.5,
+		Trusted:     true,
+		RunScop:     run,
 	}
 }
 

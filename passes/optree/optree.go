@@ -21,11 +21,12 @@ const (
 // New returns the pass.
 func New() *pipeline.Pass {
 	return &pipeline.Pass{
-		Name:     "optree",
-		Doc:      "reload or recompute scalars in the statements that use them",
-		Requires: []string{"scopinfo"},
-		Trusted:  true,
-		RunScop:  run,
+		Name:        "optree",
+		Doc:         "reload or recompute scalars in the statements that use them",
+		Requires:    []string{"scopinfo"},
+		BudgetShare: 0.5,
+		Trusted:     true,
+		RunScop:     run,
 	}
 }
 

@@ -2,8 +2,10 @@
 package prune
 
 import (
+	"math"
 	"slices"
 
+	"github.com/polly-go/polly-go/internal/isl"
 	"github.com/polly-go/polly-go/internal/remark"
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/pipeline"
@@ -11,9 +13,13 @@ import (
 
 // The reasons that prune gives.
 const (
-	singleLoop remark.Reason = "single-loop"
-	noEffect   remark.Reason = "no-effect"
+	singleLoop    remark.Reason = "single-loop"
+	noEffect      remark.Reason = "no-effect"
+	fewIterations remark.Reason = "few-iterations"
 )
+
+// maxFew is the most instances of a statement that cannot repay a call to new code.
+const maxFew = 200
 
 // New returns the pass.
 func New() *pipeline.Pass {
@@ -42,6 +48,25 @@ func run(job *pipeline.Job) error {
 		reject(noEffect, "its loops compute nothing that is used")
 	case len(loops) == 1 && !job.Unit.Settings.ParallelForce:
 		reject(singleLoop, "a single loop has no other order, and the compiler vectorizes it where it can")
+	case !slices.ContainsFunc(job.Scop.Stmts, func(st *scop.Stmt) bool { return mostInstances(job.Arena.Set(st.Domain)) > maxFew }):
+		reject(fewIterations, "its loops have so few iterations that the compiler does best alone")
 	}
 	return nil
+}
+
+// mostInstances returns the points in the box around a domain, for all values of the parameters.
+func mostInstances(domain isl.Set) float64 {
+	if domain.IsEmpty() {
+		return 0
+	}
+	points := 1.0
+	for d := range domain.Dim(isl.Out) {
+		high, bounded := domain.DimMaxVal(d).Int64()
+		if !bounded {
+			return math.Inf(1)
+		}
+		low, _ := domain.DimMinVal(d).Int64() // counters start at 0
+		points *= float64(high - low + 1)
+	}
+	return points
 }

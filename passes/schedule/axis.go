@@ -159,6 +159,23 @@ func (x *axis) place(g *group, o *origin, c int, placed []*origin) bool {
 	return true
 }
 
+// fallsApartAlong reports whether some statement shares no iteration of x with any other. The cost
+// model would credit their loop with reuse that it does not have.
+func (g *group) fallsApartAlong(x *axis) bool {
+	origins := g.origins()
+	values := make([]isl.Set, len(origins))
+	for i, o := range origins {
+		values[i] = o.Times.Domain().Apply(x.at(o).ToMap())
+	}
+	for i, mine := range values {
+		others := slices.Concat(values[:i], values[i+1:])
+		if len(others) > 0 && !slices.ContainsFunc(others, func(other isl.Set) bool { return !other.IsDisjoint(mine) }) {
+			return true
+		}
+	}
+	return false
+}
+
 // parallelAxes returns those axes of g that carry nothing, and run over different coordinates.
 func (p *planner) parallelAxes(g *group) []*axis {
 	var parallel []*axis

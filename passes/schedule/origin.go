@@ -79,8 +79,9 @@ func (p *planner) describe(o *origin, reductions []dataflow.Reduction) {
 		}
 	}
 	o.coords = slices.Clone(o.source)
-	for d := range o.coords {
-		o.rebase(d, subscripts)
+	for d, counter := range o.source {
+		// Skewed, a loop over the channels of a pixel would look as long as the row.
+		o.rebase(d, subscripts, width(o.Times.Domain().Apply(counter.ToMap())) > shortLoop)
 	}
 	for _, r := range refs {
 		joinShortRows(r)
@@ -187,8 +188,11 @@ func (o *origin) subscriptOf(a *isl.Arena, t dataflow.Touch, d int) (isl.Aff, bo
 	return aff, !aff.InvolvesDims(isl.Div, 0, aff.Dim(isl.Div)) && aff.DenominatorVal().EQ(a.Int(1))
 }
 
+// shortLoop is the most iterations of a loop that the compiler unrolls.
+const shortLoop = 8
+
 // rebase makes coordinate d the subscript that leaves the fewest terms in all subscripts.
-func (o *origin) rebase(d int, subscripts []subscript) {
+func (o *origin) rebase(d int, subscripts []subscript, maySkew bool) {
 	terms := func(shift [cost.MaxLoops]int64) int {
 		n := 0
 		for _, s := range subscripts {
@@ -214,10 +218,11 @@ func (o *origin) rebase(d int, subscripts []subscript) {
 			candidate[e] = sign * s.coefs[e]
 		}
 		n := 2 * terms(candidate)
-		if candidate != [cost.MaxLoops]int64{} {
+		skews := candidate != [cost.MaxLoops]int64{}
+		if skews {
 			n++
 		}
-		if n < fewest {
+		if n < fewest && (maySkew || !skews) {
 			fewest, shift, offset = n, candidate, sign**s.offset
 			if o.coords[d], o.falling = s.aff, o.falling&^(1<<d); sign < 0 {
 				o.coords[d], o.falling = s.aff.Neg(), o.falling|1<<d

@@ -164,6 +164,9 @@ func (p *planner) fuse(g *group, v view, clusters [][]*part, plans []*cost.Nest,
 
 // fused returns the best plan in which components share an outer loop, or tiles of one.
 func (p *planner) fused(g *group, v view) *cost.Nest {
+	if slices.ContainsFunc(p.axesOf(g), g.fallsApartAlong) {
+		return nil
+	}
 	c := p.choose(v)
 	c.offer(p.kernel(g, v), 1)
 	for _, x := range p.axesOf(g) {

@@ -25,6 +25,7 @@ type affine struct {
 	// wanted are the classes whose values the model uses, as parameters or otherwise.
 	wanted []*scev.Class
 	values map[atomIn]isl.PwAff
+	ranges map[atomWithin]isl.Set
 	// point is the space of no dimensions.
 	point isl.Space
 }
@@ -34,8 +35,13 @@ type atomIn struct {
 	loop *cfg.Loop
 }
 
+type atomWithin struct {
+	atom *scev.Atom
+	scev.Range
+}
+
 func newAffine(b *builder) *affine {
-	return &affine{b: b, values: map[atomIn]isl.PwAff{}, point: b.a.Set("{ [] }").Space()}
+	return &affine{b: b, values: map[atomIn]isl.PwAff{}, ranges: map[atomWithin]isl.Set{}, point: b.a.Set("{ [] }").Space()}
 }
 
 func (f *affine) depth(l *cfg.Loop) int { return len(f.b.nest(l)) }
@@ -88,6 +94,9 @@ func (f *affine) eliminate(s isl.Set, drop func(*scev.Atom) bool) isl.Set {
 
 // within returns the parameter values at which a lies in r.
 func (f *affine) within(a *scev.Atom, r scev.Range) isl.Set {
+	if s, known := f.ranges[atomWithin{a, r}]; known {
+		return s
+	}
 	s := f.b.a.Set(isl.Text("[" + f.name(a) + "] -> { : }"))
 	if r.Lo > -scev.Huge {
 		s = s.LowerBoundVal(isl.Param, 0, f.b.a.Int(r.Lo))
@@ -95,14 +104,17 @@ func (f *affine) within(a *scev.Atom, r scev.Range) isl.Set {
 	if r.Hi < scev.Huge {
 		s = s.UpperBoundVal(isl.Param, 0, f.b.a.Int(r.Hi))
 	}
+	f.ranges[atomWithin{a, r}] = s
 	return s
 }
 
 // box returns the parameter values at which each of the atoms lies in its range.
 func (f *affine) box(atoms []*scev.Atom, of func(*scev.Atom) scev.Range) isl.Set {
 	s := f.b.a.Set("{ : }")
-	for _, a := range atoms {
-		s = s.Intersect(f.within(a, of(a)))
+	for i, a := range atoms {
+		if !slices.Contains(atoms[:i], a) {
+			s = s.Intersect(f.within(a, of(a)))
+		}
 	}
 	return s
 }

@@ -44,6 +44,9 @@ func (m *modeller) build(a *isl.Arena, region flow.Region) (*scop.Scop, error) {
 	}
 	b := &builder{Shape: shape, a: a, module: m.unit.Module, loops: map[*cfg.Loop]*scop.SourceLoop{}}
 	b.scop = &scop.Scop{Detection: shape.Context(), Location: b.sourceLoop(shape.Loops[0]).Location}
+	if refusal := b.screenUnbounded(m.users); refusal != nil {
+		return nil, refusal
+	}
 	b.affine = newAffine(b)
 	if err := b.findDomains(); err != nil {
 		return nil, err

@@ -1,39 +1,9 @@
 package scopinfo
 
 import (
-	"slices"
-	"strings"
-
-	"github.com/polly-go/polly-go/internal/analysis/alias"
 	"github.com/polly-go/polly-go/internal/analysis/effect"
-	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/ir"
 )
-
-func isLifetime(in *ir.Instr) bool { return strings.HasPrefix(effect.Intrinsic(in), "lifetime.") }
-
-func markedSlot(marker *ir.Instr) ir.Value { return alias.Object(marker.Args[len(marker.Args)-1]) }
-
-// dropLifetimes makes the stack slots that come to life in a region live throughout the function.
-// Statements have no markers, so generated code would otherwise use a slot that counts as dead.
-func dropLifetimes(f *ir.Func, scops []*scop.Scop) {
-	slots := map[ir.Value]bool{}
-	for _, s := range scops {
-		for _, block := range s.Detection.Region.Blocks {
-			for _, in := range block.Instrs {
-				if isLifetime(in) {
-					slots[markedSlot(in)] = true
-				}
-			}
-		}
-	}
-	if len(slots) == 0 {
-		return
-	}
-	for _, block := range f.Blocks {
-		block.Instrs = slices.DeleteFunc(block.Instrs, func(in *ir.Instr) bool { return isLifetime(in) && slots[markedSlot(in)] })
-	}
-}
 
 // isTemporary reports whether base is a stack slot that nothing reads once the region has ended.
 func (c *code) isTemporary(base ir.Value) bool {
@@ -48,7 +18,7 @@ func (c *code) isTemporary(base ir.Value) bool {
 			switch {
 			case user.Op == ir.GetElementPtr, user.Op == ir.BitCast:
 				work = append(work, user)
-			case isLifetime(user):
+			case effect.IsLifetime(user):
 				fresh = fresh || c.Func.Loops.Holds(c.outer(), user.Block) && effect.Intrinsic(user) == "lifetime.start" && c.precedesAll(user, slot)
 			case user.Op == ir.Store && user.Args[0] != work[0], effect.Of(c.module, user) == effect.Fill:
 			case !c.Inside(user), user.Op != ir.Load && effect.Of(c.module, user) != effect.Copy:

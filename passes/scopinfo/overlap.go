@@ -67,8 +67,7 @@ func (m *memory) separatePair(a, b *array) error {
 		t, u = u, t
 	}
 	if t.anywhere {
-		return detect.Refuse(detect.Unbounded, t.Instr, "an access to %s has no bounds that are known before the loop, and may overlap %s",
-			m.nameOf(t), m.nameOf(u))
+		return m.unbounded(t.Reference, u.Reference)
 	}
 	if oneObject {
 		if overlap, ok := m.overlap(a.touches, b.touches); ok {
@@ -81,6 +80,30 @@ func (m *memory) separatePair(a, b *array) error {
 		}
 	}
 	m.doubts = append(m.doubts, [2]*array{b, a})
+	return nil
+}
+
+func (b *builder) unbounded(r, other *detect.Reference) *detect.Refusal {
+	return detect.Refuse(detect.Unbounded, r.Instr, "an access to %s has no bounds that are known before the loop, and may overlap %s",
+		b.Names.Of(r.Address.Base.Class.Value), b.Names.Of(other.Address.Base.Class.Value))
+}
+
+// screenUnbounded finds the plainest case that separate would refuse, before time goes into isl.
+// In code that is not numeric, it is the fate of most regions.
+func (b *builder) screenUnbounded(u users) *detect.Refusal {
+	counts := func(r *detect.Reference) bool {
+		return r.Row == nil && r.Type != nil && (r.Write || len(u[r.Instr]) > 0)
+	}
+	for _, r := range b.References {
+		if !counts(r) || traceable(r.Address.Sub(r.Address.Base.Poly())) {
+			continue
+		}
+		for _, other := range b.References {
+			if counts(other) && other.Address.Base != r.Address.Base && (r.Write || other.Write) && b.mayOverlap(r, other) {
+				return b.unbounded(r, other)
+			}
+		}
+	}
 	return nil
 }
 

@@ -108,8 +108,8 @@ func (c *code) carrier(def *ir.Instr, by *item) *scop.Array {
 	if phi := c.holder(def, by.segment.loop); phi != nil {
 		return c.phiArray(phi)
 	}
-	if home := c.itemOf[def].segment; home != by.segment {
-		return c.valueArray(def, home)
+	if c.itemOf[def].segment != by.segment {
+		return c.carriedArray(def)
 	}
 	return nil
 }
@@ -156,13 +156,17 @@ func (c *code) phiArray(phi *ir.Instr) *scop.Array {
 	return c.phis[phi]
 }
 
-// valueArray returns the scalar that holds def, which the given segment writes.
-func (c *code) valueArray(def *ir.Instr, s *segment) *scop.Array {
+// carriedArray returns the scalar that def is written to where it is computed.
+func (c *code) carriedArray(def *ir.Instr) *scop.Array {
 	if c.carried[def] == nil {
 		c.carried[def] = c.scalar(def, scop.KindValue, false)
-		c.use(def, s.add(&item{write: &scalarWrite{array: c.carried[def], value: def}, live: true}))
+		c.writeValue(c.carried[def], def, c.itemOf[def].segment)
 	}
 	return c.carried[def]
+}
+
+func (c *code) writeValue(array *scop.Array, def *ir.Instr, s *segment) {
+	c.use(def, s.add(&item{write: &scalarWrite{array: array, value: def}, live: true}))
 }
 
 // feed has each predecessor in the region write its input of a PHI.
@@ -198,13 +202,15 @@ func (c *code) markLiveOuts() {
 			if !slices.ContainsFunc(c.users[def], func(user *ir.Instr) bool { return usedBeyond(def, user, private) }) {
 				continue
 			}
-			s := c.epilogue
-			if !c.isFree(def) && c.holder(def, s.loop) == nil || slices.ContainsFunc(c.Func.Preds(c.Region.Exit), func(p *ir.Block) bool {
+			skippable := slices.ContainsFunc(c.Func.Preds(c.Region.Exit), func(p *ir.Block) bool {
 				return c.tail[p] != nil && !c.Func.Dominates(block, p)
-			}) {
-				s = c.itemOf[def].segment
+			})
+			if skippable || c.carried[def] != nil || !c.isFree(def) && c.holder(def, c.epilogue.loop) == nil {
+				c.carriedArray(def).LiveOut = true
+			} else {
+				// This scalar is written last, so it cannot also carry def within the region.
+				c.writeValue(c.scalar(def, scop.KindValue, true), def, c.epilogue)
 			}
-			c.valueArray(def, s).LiveOut = true
 		}
 	}
 }

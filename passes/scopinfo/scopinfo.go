@@ -11,12 +11,14 @@ import (
 	"slices"
 
 	"github.com/polly-go/polly-go/internal/analysis/cfg"
+	"github.com/polly-go/polly-go/internal/analysis/effect"
 	"github.com/polly-go/polly-go/internal/analysis/flow"
 	"github.com/polly-go/polly-go/internal/analysis/source"
 	"github.com/polly-go/polly-go/internal/isl"
 	"github.com/polly-go/polly-go/internal/remark"
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/internal/scop/detect"
+	"github.com/polly-go/polly-go/ir"
 	"github.com/polly-go/polly-go/pipeline"
 )
 
@@ -24,42 +26,50 @@ import (
 func New() *pipeline.Pass {
 	return &pipeline.Pass{
 		Name: "scopinfo", Doc: "build the polyhedral model of each region", Requires: []string{"detect"}, Run: run,
+		Options: []pipeline.Option{{Name: "nests", Doc: "pass over the regions that are a single loop", Default: "false"}},
 	}
 }
 
 // A modeller builds the models of one function.
 type modeller struct {
-	unit   *pipeline.Unit
-	finder *detect.Finder
-	users  users
+	unit      *pipeline.Unit
+	finder    *detect.Finder
+	users     users
+	onlyNests bool
 }
 
-func run(ctx context.Context, u *pipeline.Unit, _ pipeline.Options) error {
+func run(ctx context.Context, u *pipeline.Unit, opts pipeline.Options) error {
 	detections := u.Detections
 	u.Detections, u.Scops = nil, nil
 	if len(detections) == 0 {
 		return nil
 	}
-	m := &modeller{unit: u, finder: detect.NewFinder(u.Module, u.Func), users: usersIn(u.Func)}
+	m := &modeller{unit: u, finder: detect.NewFinder(u.Module, u.Func), users: usersIn(u.Func), onlyNests: opts["nests"] != 0}
 	for _, d := range detections {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
 		m.model(flow.Region(d.Region), d.Rejections)
 	}
-	dropLifetimes(u.Func, u.Scops)
 	return nil
 }
 
 // budgetShare is the part of the budget that one attempt gets, since each level of a nest may take another.
-const budgetShare = 0.1
+const budgetShare = 0.3
 
 // model adds the model of a region, or else those of its parts.
 func (m *modeller) model(region flow.Region, rejections []remark.Remark) {
 	u, nests := m.unit, m.nests(region)
+	if m.isSingleLoop(region, nests) {
+		// Whatever becomes of it, so that the other models do not depend on the option.
+		defer m.claim(region)
+		if m.onlyNests {
+			return
+		}
+	}
 	var built *scop.Scop
 	var refusal *detect.Refusal
-	u.IsolateWithin(budgetShare, source.LoopLocation(u.Module, nests[0]), func(a *isl.Arena) error {
+	u.Isolate(budgetShare, source.LoopLocation(u.Module, nests[0]), func(a *isl.Arena) error {
 		var err error
 		if built, err = m.build(a, region); errors.As(err, &refusal) {
 			return nil
@@ -69,9 +79,7 @@ func (m *modeller) model(region flow.Region, rejections []remark.Remark) {
 	if built != nil {
 		built.Detection.Rejections = rejections
 		u.Scops, u.Detections = append(u.Scops, built), append(u.Detections, built.Detection)
-		for _, b := range region.Blocks {
-			m.finder.Claimed[b] = true
-		}
+		m.claim(region)
 		return
 	}
 	// Isolate has said why if it was the budget.
@@ -83,6 +91,22 @@ func (m *modeller) model(region flow.Region, rejections []remark.Remark) {
 		u.Remarks = u.Remarks[:len(u.Remarks)-1]
 	}
 	m.fallBack(region, nests, refusal, rejections)
+}
+
+func (m *modeller) claim(region flow.Region) {
+	for _, b := range region.Blocks {
+		m.finder.Claimed[b] = true
+	}
+}
+
+// isSingleLoop counts a memory intrinsic as a loop too, since the model may make it one.
+func (m *modeller) isSingleLoop(region flow.Region, nests []*cfg.Loop) bool {
+	return len(nests) == 1 && len(nests[0].Children) == 0 && !slices.ContainsFunc(region.Blocks, func(b *ir.Block) bool {
+		return slices.ContainsFunc(b.Instrs, func(in *ir.Instr) bool {
+			kind := effect.Of(m.unit.Module, in)
+			return kind == effect.Fill || kind == effect.Copy
+		})
+	})
 }
 
 // fallBack models the nests of a region one by one, or if that is no smaller, the loops inside them.

@@ -65,7 +65,12 @@ func (s *simplifier) findLive() *liveness {
 		}
 	}
 	for _, array := range s.Scop.Arrays {
-		if array.LiveOut {
+		if s.takenAsSeen(array) {
+			for _, write := range s.Writes(array) {
+				l.writes[write.Access], l.whole[write.Stmt], l.instances[write.Stmt] = true, true, s.Domain(write.Stmt)
+				l.revisit(write.Stmt)
+			}
+		} else if array.LiveOut {
 			for _, last := range s.Final(array).Sources {
 				l.observe(last.Write, last.From.Range())
 			}
@@ -77,6 +82,10 @@ func (s *simplifier) findLive() *liveness {
 		l.followReads(st)
 	}
 	return l
+}
+
+func (s *simplifier) takenAsSeen(array *scop.Array) bool {
+	return s.quick && array.LiveOut && array.Class == scop.Original
 }
 
 func (l *liveness) followReads(st *scop.Stmt) {
@@ -208,7 +217,8 @@ func (s *simplifier) seenInstances() map[*scop.Access]isl.Set {
 	for _, st := range s.Scop.Stmts {
 		for _, write := range st.Accesses {
 			touches := s.Of(write)
-			if !write.IsWrite() || !write.Exact || len(touches) != 1 || s.isScalar(write) || s.isShadowed(touches[0].Array) {
+			if !write.IsWrite() || !write.Exact || len(touches) != 1 || s.isScalar(write) ||
+				s.takenAsSeen(touches[0].Array) || s.isShadowed(touches[0].Array) {
 				continue
 			}
 			if unseen, dead := s.unseen(touches[0]); dead {

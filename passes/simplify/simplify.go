@@ -41,16 +41,21 @@ const maxRounds = 12
 // New returns the pass.
 func New() *pipeline.Pass {
 	return &pipeline.Pass{
-		Name:     "simplify",
-		Doc:      "remove writes, instructions and statement instances that have no effect",
-		Requires: []string{"scopinfo"},
-		Trusted:  true,
-		RunScop:  run,
+		Name: "simplify",
+		Doc:  "remove writes, instructions and statement instances that have no effect",
+		Options: []pipeline.Option{
+			{Name: "quick", Doc: "take all writes to arrays that outlive the SCoP to be seen, which spares most of the dataflow", Default: "false"},
+		},
+		Requires:    []string{"scopinfo"},
+		BudgetShare: 0.5,
+		Trusted:     true,
+		RunScop:     run,
 	}
 }
 
 type simplifier struct {
 	*dataflow.Analysis
+	quick  bool
 	counts map[removal]int
 	// edits counts all removals.
 	edits int
@@ -61,7 +66,7 @@ func run(job *pipeline.Job) error {
 		job.Remark(remark.Remark{Kind: remark.Missed, Reason: remark.AlreadyScheduled, Message: "not simplified: the loops are already scheduled"})
 		return nil
 	}
-	s := &simplifier{Analysis: dataflow.Analyze(job.Arena, job.Scop), counts: map[removal]int{}}
+	s := &simplifier{Analysis: dataflow.Analyze(job.Arena, job.Scop), quick: job.Options["quick"] != 0, counts: map[removal]int{}}
 	steps := []func(){s.removeEmpty, s.removeRedundant, s.coalesce, s.removeUnobserved, s.removeOverwritten, s.joinTwins}
 	// The fixed point is reached when every step has had its turn since the last edit.
 	for turn, idle := 0, 0; idle < len(steps) && turn < maxRounds*len(steps); turn++ {

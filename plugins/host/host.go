@@ -75,6 +75,7 @@ func (h *Host) Load(ctx context.Context, table *Table, path string) error {
 	passes, err := h.start(ctx, cmp.Or(h.config.Timeout, DefaultTimeout), path)
 	for _, pass := range passes {
 		if table.add(pass) {
+			table.dropOptions(pass.GetName())
 			fmt.Fprintf(h.config.Stderr, "polly-go: note: the plugin %s stands in for the pass %s\n", path, pass.GetName())
 		}
 		if after := pass.GetDefaultAfter(); after != "" && !table.place(pass.GetName(), after) {
@@ -111,6 +112,24 @@ func (t *Table) find(name string) int {
 	return slices.IndexFunc(t.Passes, func(p *pipeline.Pass) bool { return p.Name == name })
 }
 
+// defaultNames returns the passes of the default pipeline without their options.
+func (t *Table) defaultNames() []string {
+	names := make([]string, len(t.Default))
+	for i, step := range t.Default {
+		names[i], _, _ = strings.Cut(step, "<")
+	}
+	return names
+}
+
+// dropOptions makes the default pipeline run a pass without options, which its stand-in may not have.
+func (t *Table) dropOptions(pass string) {
+	for i, name := range t.defaultNames() {
+		if name == pass {
+			t.Default[i] = name
+		}
+	}
+}
+
 // add reports whether the pass replaced another.
 func (t *Table) add(r *remote) bool {
 	if i := t.find(r.GetName()); i >= 0 {
@@ -124,14 +143,15 @@ func (t *Table) add(r *remote) bool {
 // place puts a pass into the default pipeline, after the last run of another and of what must
 // follow that. It reports false if the other is not there.
 func (t *Table) place(name, after string) bool {
-	if slices.Contains(t.Default, name) {
+	names := t.defaultNames()
+	if slices.Contains(names, name) {
 		return true
 	}
-	for i, other := range slices.Backward(t.Default) {
+	for i, other := range slices.Backward(names) {
 		if other != after {
 			continue
 		}
-		for i+1 < len(t.Default) && t.find(t.Default[i]) >= 0 && t.Passes[t.find(t.Default[i])].FollowedBy == t.Default[i+1] {
+		for i+1 < len(names) && t.find(names[i]) >= 0 && t.Passes[t.find(names[i])].FollowedBy == names[i+1] {
 			i++
 		}
 		t.Default = slices.Insert(t.Default, i+1, name)

@@ -208,3 +208,6 @@ func Speculatable(in *ir.Instr) bool {
 	}
 	return true
 }
+
+// IsLifetime reports whether in marks the start or the end of a stack slot's life.
+func IsLifetime(in *ir.Instr) bool { return strings.HasPrefix(Intrinsic(in), "lifetime.") }

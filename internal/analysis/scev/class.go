@@ -133,15 +133,19 @@ func (e *Evolution) classify(v ir.Value) *Class {
 }
 
 func (e *Evolution) classifyOperation(in *ir.Instr) *Class {
-	key := fmt.Sprint(in.Op, in.Typ, in.Flags, in.Pred, in.Elem, in.Indices)
+	var operands []int
 	var loads Premises
 	for v := range in.Operands {
 		operand := e.ClassOf(*v)
 		if operand == nil {
 			return nil
 		}
-		key += fmt.Sprint(" ", operand.id)
+		operands = append(operands, operand.id)
 		loads = loads.with(Premises{Loads: operand.Loads})
+	}
+	key := fmt.Sprint(in.Op, in.Typ, in.Flags, in.Pred, in.Indices, operands)
+	if in.Elem != nil {
+		key += in.Elem.Text
 	}
 	class := e.numbered(key, in)
 	if e.Inside(in) {

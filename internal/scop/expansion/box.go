@@ -44,8 +44,8 @@ func onSpace(f isl.PwAff, space isl.Space) isl.PwAff {
 func size(greatest isl.PwAff) *scop.Expr {
 	zero := greatest.DomainSpace().UniverseSet().Complement().IndicatorFunction()
 	one := greatest.DomainSpace().UniverseSet().IndicatorFunction()
-	if most := greatest.MaxVal(); most.IsInt() && greatest.IsCst() {
-		if n, ok := most.Int64(); ok && n+1 > 0 {
+	if greatest.IsCst() {
+		if n, ok := greatest.MaxVal().Int64(); ok && n+1 > 0 {
 			return scop.Const(n + 1)
 		}
 	}
