@@ -58,6 +58,9 @@ func (f Aff) InvolvesDims(kind Dim, first int, n int) bool {
 	return f.a.truth(C.isl_aff_involves_dims(f.p, kind.c(), C.uint(first), C.uint(n)))
 }
 
+// Dividend returns the rational expression that division pos of f rounds down.
+func (f Aff) Dividend(pos int) Aff { return f.a.aff(C.isl_aff_get_div(f.p, C.int(pos))) }
+
 func (f Aff) IsCst() bool { return f.a.truth(C.isl_aff_is_cst(f.p)) }
 
 func (f Aff) DomainSpace() Space { return f.a.space(C.isl_aff_get_domain_space(f.p)) }

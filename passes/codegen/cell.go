@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/polly-go/polly-go/internal/scop"
+	"github.com/polly-go/polly-go/internal/scop/cost"
 	"github.com/polly-go/polly-go/internal/scop/nest"
 	"github.com/polly-go/polly-go/ir"
 	"github.com/polly-go/polly-go/passes/codegen/internal/emit"
@@ -153,10 +154,49 @@ func (g *generator) load(c cell, t *ir.Type, mask laneMask, meta []ir.Attachment
 		return tag(g.LoadMasked(vector, g.Advance(c.base, c.offsets[0]), c.align, mask.bits))
 	case regular && g.isDense(-stride, t):
 		return g.Reverse(tag(g.LoadMasked(vector, g.Advance(c.base, c.offsets[width-1]), c.align, g.reversed(mask.bits))))
+	case regular && stride > 0 && 8*stride%int64(t.Bits) == 0 && g.isDense(g.module.Layout.SizeOf(t), t) &&
+		8*stride <= cost.MaxInterleaved*int64(t.Bits) && (mask.bits == nil || g.masksLanesOf(t)):
+		return g.loadEvery(int(8*stride)/t.Bits, c, vector, mask.bits)
+	case mask.bits != nil && !mask.mayBeEmpty:
+		// Spare lanes read what the first does, which saves a branch for each.
+		c.offsets = slices.Clone(c.offsets)
+		for lane := 1; lane < width; lane++ {
+			c.offsets[lane] = g.Either(g.isSet(mask.bits, lane), c.offsets[lane], c.offsets[0])
+		}
+		mask = laneMask{}
 	}
 	var v ir.Value = ir.Poison(vector)
 	for lane := range width {
 		v = g.Insert(v, g.Choose(g.isSet(mask.bits, lane), func() ir.Value { return one(lane) }, zero), lane)
+	}
+	return v
+}
+
+func (g *generator) masksLanesOf(t *ir.Type) bool {
+	return g.target.Masks && (t.Bits >= 32 || g.target.VectorBytes >= cacheLine)
+}
+
+// loadEvery reads elements that are step apart by loading whole vectors and picking from them. It
+// reads nothing past the last lane that is set.
+func (g *generator) loadEvery(step int, c cell, vector *ir.Type, mask ir.Value) ir.Value {
+	width := int(vector.Len)
+	span := (width-1)*step + 1
+	var v ir.Value = ir.Poison(vector)
+	for next := 0; next < span; next += width {
+		from := min(next, span-width)
+		picks, wanted := make([]int, width), slices.Repeat([]int{width}, width)
+		for lane := range width {
+			if picks[lane] = lane; from <= lane*step && lane*step < from+width {
+				picks[lane], wanted[lane*step-from] = width+lane*step-from, lane
+			}
+		}
+		var spread ir.Value
+		if mask != nil {
+			spread = g.Shuffle(mask, ir.Zero(mask.Type()), wanted)
+		}
+		at := g.WrappingSum(c.offsets[0], emit.Number(int64(from*vector.Elem.Bits/8)))
+		// The elements in between may belong to other arrays, so the load is in no alias scope.
+		v = g.Shuffle(v, g.LoadMasked(vector, g.Advance(c.base, at), min(c.align, int64(vector.Elem.Bits/8)), spread), picks)
 	}
 	return v
 }

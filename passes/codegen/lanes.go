@@ -111,8 +111,8 @@ func (g *generator) laneCounts(n *nest.Node, at place) (width, count int) {
 }
 
 func vectorizable(site *nest.Site) bool {
-	for i := range site.Accesses {
-		if _, ok := site.Plain(i); !ok {
+	for i, access := range site.Stmt.Accesses {
+		if _, ok := site.Plain(i); !ok && access.Exact {
 			return false
 		}
 	}

@@ -44,6 +44,8 @@ func (x *instance) vectorBody() {
 					v = x.Select(taken[edge{in.Targets[j], block}], x.wide(in.Args[j]), v)
 				}
 				x.values[in] = v
+			case cost.IsLibraryRoot(x.site.Stmt, in):
+				x.values[in] = x.root(in, mask)
 			default:
 				x.values[in] = x.Add(x.vectorOf(in, mask))
 			}
@@ -101,6 +103,20 @@ func (x *instance) vectorOf(in *ir.Instr, mask laneMask) *ir.Instr {
 		c.Call = &ir.CallSite{Callee: x.Address(x.Declare(name+"."+emit.Suffix(c.Typ), c.Typ, false, c.Args...))}
 	}
 	return c
+}
+
+// root takes the square roots of all lanes at once. If one has none, the library is called to set errno.
+func (x *instance) root(call *ir.Instr, mask laneMask) ir.Value {
+	v := x.wide(call.Args[0])
+	negative := x.Add(&ir.Instr{Op: ir.FCmp, Pred: "olt", Typ: emit.Shaped(ir.IntType(1), v.Type()), Args: []ir.Value{v, ir.Zero(v.Type())}})
+	x.If(x.Any(x.Freeze(x.Both(mask.bits, negative))), func() {
+		failing := x.copyOf(call)
+		failing.Args[0] = &ir.Const{Typ: call.Typ, Text: "-1.0"}
+		x.Add(failing)
+	}, nil)
+	roots := x.External("llvm.sqrt."+emit.Suffix(v.Type()), v.Type(), v)
+	roots.Meta = x.metadata(call)
+	return roots
 }
 
 func mayTrap(in *ir.Instr) bool {

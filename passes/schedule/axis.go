@@ -60,14 +60,20 @@ func (p *planner) axesOf(g *group) []*axis {
 		return g.axes
 	}
 	g.aligned = true
-	origins := g.origins()
-	slices.SortStableFunc(origins, func(x, y *origin) int { return cmp.Compare(g.weight(y), g.weight(x)) })
+	origins := g.byWeight()
 	for _, c := range g.free(origins[0]) {
 		if x := p.align(g, origins, c); x != nil {
 			g.axes = append(g.axes, x)
 		}
 	}
 	return g.axes
+}
+
+// byWeight returns the statements of g, the heaviest first.
+func (g *group) byWeight() []*origin {
+	origins := g.origins()
+	slices.SortStableFunc(origins, func(x, y *origin) int { return cmp.Compare(g.weight(y), g.weight(x)) })
+	return origins
 }
 
 // weight returns the instances of o in one iteration of the outer loops.

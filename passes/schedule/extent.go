@@ -1,7 +1,6 @@
 package schedule
 
 import (
-	"math/bits"
 	"slices"
 
 	"github.com/polly-go/polly-go/internal/isl"
@@ -30,7 +29,7 @@ func measure(origins []*origin, context isl.Set) {
 		o.measureConstants(context)
 		for _, r := range o.work.Refs {
 			if r.Array.Class == scop.Original {
-				rank = max(rank, min(len(r.Coefs), bits.OnesCount(uint(r.Uses&^o.work.Exact))))
+				rank = max(rank, min(len(r.Coefs), (r.Uses&^o.work.Exact).Count()))
 			}
 		}
 	}

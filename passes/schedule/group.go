@@ -81,13 +81,14 @@ type group struct {
 	band       []*axis
 	banded     bool
 	sourceAxes map[int]*axis
+	interiors  map[*axis][]isl.Set
 }
 
 func newGroup(parts []*part, dependences []*dependence, outer []*axis) *group {
 	return &group{
 		parts: parts, dependences: dependences, outer: outer,
 		inner: map[*axis]*group{}, subsets: map[string]*group{}, splits: map[splitKey]*group{}, packable: map[*cost.Ref]bool{},
-		sourceAxes: map[int]*axis{},
+		sourceAxes: map[int]*axis{}, interiors: map[*axis][]isl.Set{},
 	}
 }
 

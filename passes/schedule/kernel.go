@@ -58,6 +58,13 @@ func (p *planner) kernel(g *group, v view) *cost.Nest {
 	return c.best
 }
 
+// choose returns a choice that gives each plan its border.
+func (k *kernel) choose() *choice {
+	c := k.planner.choose(k.v)
+	c.finish = k.withBorder
+	return c
+}
+
 // stride sums the bytes that the accesses move for one step along x.
 func (k *kernel) stride(x *axis) float64 {
 	total := 0.0
@@ -96,10 +103,13 @@ func inLanes(l *cost.Loop, vector, jam int) *cost.Loop {
 
 // streaming returns the best plan with a parallel axis innermost, where it runs along rows.
 func (k *kernel) streaming() *cost.Nest {
-	c := k.choose(k.v)
+	c := k.choose()
 	for _, x := range slices.Backward(k.parallel) {
 		rest, sunk := k.others(x), sink(k.core, x.loop())
 		c.offer(cost.Around(sunk, rest...), 1.02)
+		if k.width > 1 && slices.ContainsFunc(k.g.parts, func(part *part) bool { return part.work.SetsErrno }) {
+			c.offer(cost.Around(sink(k.core, inLanes(x.loop(), k.width, 1)), rest...), margin)
+		}
 		c.offer(cost.Around(sunk, slices.Concat(k.tilesOf(x.loop(), k.target.Caches[0]/32), rest)...), margin)
 		if k.perfect && len(k.loops) > 0 && len(rest) > 0 {
 			c.offer(cost.Around(k.body, slices.Concat(k.loops, rest, []*cost.Loop{x.loop()})...), margin)

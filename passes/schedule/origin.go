@@ -2,7 +2,6 @@ package schedule
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/polly-go/polly-go/internal/isl"
@@ -25,6 +24,8 @@ type origin struct {
 	touches []dataflow.Touch
 	work    cost.Work
 	hints   scop.Hints
+	// clamps are its subscripts that have several cases.
+	clamps []clamp
 }
 
 // newOrigin reports false unless run has one loop for each of its dimensions, as in the source.
@@ -56,19 +57,12 @@ func parameters(a *isl.Arena, s *scop.Scop) isl.Space {
 	return space
 }
 
-// A subscript is one of an access, as a function and as the row of a ref.
-type subscript struct {
-	aff    isl.Aff
-	coefs  *[cost.MaxLoops]int64
-	offset *int64
-}
-
 // describe works out the coordinates and the profile of o.
 func (p *planner) describe(o *origin, reductions []dataflow.Reduction) {
 	var refs []*cost.Ref
 	var subscripts []subscript
 	for _, t := range o.touches {
-		if slices.ContainsFunc(refs, func(r *cost.Ref) bool { return r.Access == t.Ref.Access }) {
+		if cost.IsLibraryRoot(o.Stmt, t.Access.Instr) || slices.ContainsFunc(refs, func(r *cost.Ref) bool { return r.Access == t.Ref.Access }) {
 			continue
 		}
 		r, exact := p.shape(o, t)
@@ -79,9 +73,8 @@ func (p *planner) describe(o *origin, reductions []dataflow.Reduction) {
 		}
 	}
 	o.coords = slices.Clone(o.source)
-	for d, counter := range o.source {
-		// Skewed, a loop over the channels of a pixel would look as long as the row.
-		o.rebase(d, subscripts, width(o.Times.Domain().Apply(counter.ToMap())) > shortLoop)
+	for d := range o.coords {
+		o.rebase(d, subscripts)
 	}
 	for _, r := range refs {
 		joinShortRows(r)
@@ -100,99 +93,21 @@ func (p *planner) describe(o *origin, reductions []dataflow.Reduction) {
 	}
 }
 
-// joinShortRows makes one subscript of the last two while the rows are as short as a pixel's
-// channels. The next such row is then as near as the next element.
-func joinShortRows(r *cost.Ref) {
-	const shortRow = 128
-	for last := len(r.Coefs) - 1; last > 0 && len(r.Array.Strides) > 0 && r.Array.Rows == nil; last-- {
-		stride := r.Array.Strides[last-1]
-		if stride.Op != scop.OpConst || stride.Const <= 0 || stride.Const > shortRow {
-			return
-		}
-		length := stride.Const / int64(max(r.Pitch, 1))
-		for c, coef := range r.Coefs[last] {
-			r.Coefs[last-1][c] = r.Coefs[last-1][c]*length + coef
-		}
-		r.Offsets[last-1] = r.Offsets[last-1]*length + r.Offsets[last]
-		r.Coefs, r.Offsets = r.Coefs[:last], r.Offsets[:last]
+// maySkew reports whether loop d may be described by a subscript that other loops move too. That suits
+// a triangle, and gathers the terms of a sum. A window would merely look as long as the row.
+func (o *origin) maySkew(d int, s subscript) bool {
+	const shortLoop = 8
+	domain := o.Times.Domain()
+	counters := domain.ProjectOut(isl.Out, d+1, len(o.source)-d-1)
+	if width(counters.ProjectOut(isl.Out, 0, d)) <= shortLoop {
+		return false
 	}
+	box := counters.ProjectOut(isl.Out, d, 1).FlatProduct(counters.ProjectOut(isl.Out, 0, d))
+	return s.written || !box.IsSubset(counters.ResetTupleID())
 }
-
-// shape returns the ref of t and those of its subscripts that are affine. Any other is taken to
-// move with every loop.
-func (p *planner) shape(o *origin, t dataflow.Touch) (*cost.Ref, []subscript) {
-	a, bytes := p.a, float64(p.layout.SizeOf(t.Array.Elem))
-	rank := t.Cells.Dim(isl.Out)
-	r := &cost.Ref{
-		Access: t.Ref.Access, Array: t.Array, Write: t.Access.IsWrite(), Bytes: bytes, Pitch: bytes,
-		Coefs: make([][cost.MaxLoops]int64, rank), Offsets: make([]int64, rank),
-	}
-	if strides := t.Array.Strides; len(strides) > 0 {
-		if r.Pitch = 4096; strides[rank-1].Op == scop.OpConst {
-			r.Pitch = float64(max(strides[rank-1].Const, -strides[rank-1].Const))
-		}
-	}
-	var affine []subscript
-	for d := range rank {
-		aff, ok := o.subscriptOf(a, t, d)
-		for c := range o.source {
-			if r.Coefs[d][c] = 7; ok {
-				r.Coefs[d][c], _ = aff.CoefficientVal(isl.In, c).Int64()
-			} else if t.Access.Exact && !t.Cells.InvolvesDims(isl.In, c, 1) {
-				r.Coefs[d][c] = 0
-			}
-		}
-		if ok {
-			if constant, _ := aff.ConstantVal().Int64(); constant > maxDistance {
-				aff = aff.Sub(aff.DomainSpace().Constant(a.Int(p.start(t.Array, d))))
-			}
-			r.Offsets[d], _ = aff.ConstantVal().Int64()
-			affine = append(affine, subscript{aff, &r.Coefs[d], &r.Offsets[d]})
-		}
-	}
-	return r, affine
-}
-
-// start returns where subscript d of array begins if that is far from 0, as for a member of a
-// struct, and else 0.
-func (p *planner) start(array *scop.Array, d int) int64 {
-	least := int64(math.MaxInt64)
-	for _, o := range p.origins {
-		for _, t := range o.touches {
-			if t.Array != array {
-				continue
-			}
-			low, bounded := t.Cells.Range().DimMinVal(d).Int64()
-			if !bounded || low <= maxDistance {
-				return 0
-			}
-			least = min(least, low)
-		}
-	}
-	return least
-}
-
-func (o *origin) subscriptOf(a *isl.Arena, t dataflow.Touch, d int) (isl.Aff, bool) {
-	if !t.Access.Exact {
-		return isl.Aff{}, false
-	}
-	relation := a.UnionMap(t.Access.Latest).ExtractMap(t.Cells.Space())
-	if !relation.IsSingleValued() {
-		relation = t.Cells
-	}
-	pieces := relation.ToPwMultiAff().PwAff(d).Pieces()
-	if len(pieces) == 0 {
-		return isl.Aff{}, false
-	}
-	aff := pieces[0].Value.AlignParams(o.params)
-	return aff, !aff.InvolvesDims(isl.Div, 0, aff.Dim(isl.Div)) && aff.DenominatorVal().EQ(a.Int(1))
-}
-
-// shortLoop is the most iterations of a loop that the compiler unrolls.
-const shortLoop = 8
 
 // rebase makes coordinate d the subscript that leaves the fewest terms in all subscripts.
-func (o *origin) rebase(d int, subscripts []subscript, maySkew bool) {
+func (o *origin) rebase(d int, subscripts []subscript) {
 	terms := func(shift [cost.MaxLoops]int64) int {
 		n := 0
 		for _, s := range subscripts {
@@ -222,7 +137,7 @@ func (o *origin) rebase(d int, subscripts []subscript, maySkew bool) {
 		if skews {
 			n++
 		}
-		if n < fewest && (maySkew || !skews) {
+		if n < fewest && (!skews || o.maySkew(d, s)) {
 			fewest, shift, offset = n, candidate, sign**s.offset
 			if o.coords[d], o.falling = s.aff, o.falling&^(1<<d); sign < 0 {
 				o.coords[d], o.falling = s.aff.Neg(), o.falling|1<<d

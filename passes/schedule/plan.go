@@ -41,9 +41,10 @@ type planner struct {
 	carried     map[carrier]bool
 	axes        []*axis
 	// pieces finds the instances that a work stands for.
-	pieces map[*cost.Work]piece
-	works  map[piece]*cost.Work
-	groups int
+	pieces  map[*cost.Work]piece
+	works   map[piece]*cost.Work
+	borders map[*cost.Nest]border
+	groups  int
 	// ideal is about the least time that the SCoP could take.
 	ideal float64
 }
@@ -66,6 +67,8 @@ type choice struct {
 	v      view
 	best   *cost.Nest
 	cycles float64
+	// finish, unless nil, completes each plan before it is priced.
+	finish func(*cost.Nest) *cost.Nest
 }
 
 func (p *planner) choose(v view) *choice { return &choice{p: p, v: v, cycles: math.Inf(1)} }
@@ -74,6 +77,9 @@ func (p *planner) choose(v view) *choice { return &choice{p: p, v: v, cycles: ma
 func (c *choice) offer(n *cost.Nest, factor float64) bool {
 	if n == nil {
 		return false
+	}
+	if c.finish != nil {
+		n = c.finish(n)
 	}
 	cycles := c.p.price(n, c.v)
 	if cycles*factor >= c.cycles {

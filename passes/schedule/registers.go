@@ -29,7 +29,7 @@ func (b block) loops() []*cost.Loop {
 
 // registerBlocked returns the best plan with the core innermost, and its results in registers.
 func (k *kernel) registerBlocked() *cost.Nest {
-	c := k.choose(k.v)
+	c := k.choose()
 	for _, b := range k.blocks() {
 		// Smaller blocks come first, and win ties.
 		const gain = 1.01

@@ -42,7 +42,7 @@ func (p *planner) sourceFrom(g *group, v view, parts []*part, depth int) *cost.N
 func sequence(nests ...*cost.Nest) *cost.Nest {
 	var children []*cost.Nest
 	for _, n := range nests {
-		if n.Loop == nil && n.Work == nil {
+		if n.Loop == nil && n.Work == nil && !n.Interior {
 			children = append(children, n.Children...)
 		} else {
 			children = append(children, n)

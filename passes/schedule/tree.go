@@ -19,23 +19,35 @@ func (p *planner) time(l *cost.Loop, o *origin) isl.Aff {
 
 // tree turns a plan, inside the loops outer, into a schedule. If share is set, the outermost
 // loops that are worth it get threads.
-func (p *planner) tree(n *cost.Nest, outer []*cost.Loop, share bool) *scop.Node {
+func (p *planner) tree(n *cost.Nest, outer []*cost.Loop, limits []limit, share bool) *scop.Node {
 	if n.Work != nil {
-		return &scop.Node{Leaf: p.leaf(p.pieces[n.Work], outer)}
+		return &scop.Node{Leaf: p.leaf(p.pieces[n.Work], outer, limits)}
 	}
 	node := &scop.Node{}
+	if n.Interior {
+		interior, ends := p.borders[n].parts()
+		node.Children = []*scop.Node{p.tree(n.Children[0], outer, append(slices.Clip(limits), interior), share)}
+		for _, end := range ends {
+			node.Children = append(node.Children, p.tree(p.borders[n].source, outer, append(slices.Clip(limits), end), share))
+		}
+		return node
+	}
 	if n.Loop != nil {
 		node.Loop = p.marks(n, outer, share)
 		outer, share = append(slices.Clip(outer), n.Loop), share && !node.Loop.Threads
 	}
 	for _, child := range n.Children {
-		node.Children = append(node.Children, p.tree(child, outer, share))
+		node.Children = append(node.Children, p.tree(child, outer, limits, share))
 	}
 	return node
 }
 
-func (p *planner) leaf(piece piece, loops []*cost.Loop) *scop.Leaf {
-	time := piece.instances(p.a).ToMapDomain()
+func (p *planner) leaf(piece piece, loops []*cost.Loop, limits []limit) *scop.Leaf {
+	instances := piece.instances(p.a)
+	for _, l := range limits {
+		instances = instances.Intersect(l.values.Apply(l.along.at(piece.origin).ToMap().Reverse()))
+	}
+	time := instances.ToMapDomain()
 	for _, l := range loops {
 		time = time.FlatRangeProduct(p.time(l, piece.origin).ToMap())
 	}

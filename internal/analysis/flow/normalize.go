@@ -2,7 +2,6 @@ package flow
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/polly-go/polly-go/internal/analysis/cfg"
 	"github.com/polly-go/polly-go/internal/analysis/promote"
@@ -10,13 +9,24 @@ import (
 )
 
 // Normalize promotes stack slots, removes PHIs of one value, and gives each loop one block that
-// enters it, one latch, and a block on each normal edge that leaves it. Every value must have a name.
+// enters it, one latch, and a block on each normal edge that leaves it. A loop that swaps pointers
+// gets a body for each turn. Every value must have a name.
 func Normalize(m *ir.Module, f *ir.Func) {
 	promote.Slots(f)
 	for removeTrivialPhis(f) {
 	}
-	fn := New(m, f)
 	e := newEditor(f)
+	e.shapeLoops(m)
+	for swaps := 0; swaps < maxSwaps && e.unswap(m); swaps++ {
+		e.shapeLoops(m)
+	}
+}
+
+// maxSwaps bounds the loops of one function whose bodies are copied.
+const maxSwaps = 8
+
+func (e *editor) shapeLoops(m *ir.Module) {
+	f, fn := e.f, New(m, e.f)
 	for _, b := range fn.Blocks {
 		for _, s := range fn.Succs(b) {
 			justLeaves := len(fn.Preds(s)) == 1 && len(s.Instrs) == 1 && len(s.Succs()) == 1
@@ -70,91 +80,6 @@ func onlyValue(phi *ir.Instr, same map[ir.Value]ir.Value) ir.Value {
 		only = v
 	}
 	return only
-}
-
-// An editor adds blocks to a function.
-type editor struct {
-	f     *ir.Func
-	taken map[string]bool
-	count int
-	// before lists the new blocks by the block that they lead to.
-	before map[*ir.Block][]*ir.Block
-}
-
-func newEditor(f *ir.Func) *editor {
-	e := &editor{f: f, taken: map[string]bool{}, before: map[*ir.Block][]*ir.Block{}}
-	for _, p := range f.Params {
-		e.taken[p.Name] = true
-	}
-	for in := range f.Instrs {
-		e.taken[in.Name], e.taken[in.Block.Name] = true, true
-	}
-	return e
-}
-
-func (e *editor) name(stem string) string {
-	for {
-		e.count++
-		if name := stem + "." + strconv.Itoa(e.count); !e.taken[name] {
-			return name
-		}
-	}
-}
-
-func (e *editor) flush() {
-	var blocks []*ir.Block
-	for _, b := range e.f.Blocks {
-		blocks = append(append(blocks, e.before[b]...), b)
-	}
-	e.f.Blocks = blocks
-	clear(e.before)
-}
-
-// funnel leads the edges from preds to target through one new block. It returns nil if an edge cannot be split.
-func (e *editor) funnel(preds []*ir.Block, target *ir.Block, stem string) *ir.Block {
-	for _, p := range preds {
-		if t := p.Terminator(); t.Opaque != nil || t.Op == ir.Invoke && t.Targets[1] == target {
-			return nil
-		}
-	}
-	via := &ir.Block{Name: e.name(stem)}
-	for _, phi := range cfg.Phis(target) {
-		e.splitPhi(phi, preds, via)
-	}
-	jump := via.Append(&ir.Instr{Op: ir.Br, Typ: ir.VoidType(), Targets: []*ir.Block{target}})
-	for _, p := range preds {
-		t := p.Terminator()
-		for i, s := range t.Targets {
-			if s == target {
-				t.Targets[i] = via
-			}
-		}
-		if place := t.Metadata("dbg"); place != "" {
-			jump.Meta = []ir.Attachment{{Kind: "dbg", Node: place}}
-		}
-	}
-	e.before[target] = append(e.before[target], via)
-	return via
-}
-
-// splitPhi moves the values that phi takes from preds into via.
-func (e *editor) splitPhi(phi *ir.Instr, preds []*ir.Block, via *ir.Block) {
-	moved := &ir.Instr{Op: ir.Phi, Typ: phi.Typ}
-	args, targets := phi.Args, phi.Targets
-	phi.Args, phi.Targets = nil, nil
-	for i, p := range targets {
-		to := phi
-		if slices.Contains(preds, p) {
-			to = moved
-		}
-		to.Args, to.Targets = append(to.Args, args[i]), append(to.Targets, p)
-	}
-	v := onlyValue(moved, nil)
-	if v == nil {
-		moved.Name = e.name("merged")
-		v = via.Append(moved)
-	}
-	phi.Args, phi.Targets = append(phi.Args, v), append(phi.Targets, via)
 }
 
 func (e *editor) mergeLatches(l *cfg.Loop) {

@@ -75,7 +75,7 @@ func (p *pricing) leaveToLLVM(b *body) {
 	at := b.levels[b.inner]
 	widest := 1
 	for _, peer := range at.node.leaves {
-		if peer.LaneBytes == 0 || !at.Parallel && !peer.Reorderable || peer.within(b.inner+1) > tinyLoop*tinyLoop {
+		if peer.LaneBytes == 0 || peer.SetsErrno || !at.Parallel && !peer.Reorderable || peer.within(b.inner+1) > tinyLoop*tinyLoop {
 			return
 		}
 		widest = max(widest, peer.LaneBytes)
@@ -124,12 +124,34 @@ func (p *pricing) scalar(b *body, r *Ref) bool {
 func (b *body) transfers(r *Ref) (memory, shuffles float64) {
 	n := b.copiesOf(r.Uses)
 	switch step := r.Step(b.vector); {
-	case step <= r.Bytes || b.packedAt(r) >= 0:
+	case b.packedAt(r) >= 0:
 		return n, 0
-	case b.byLLVM && step <= 4*r.Bytes:
+	case r.Uneven.Has(b.vector) || r.Clamped.Has(b.vector) && !b.interior:
+		// Each lane works out its own address.
+		return n * b.width, 4 * n * b.width
+	case b.vector < 0 && r.Clamped != 0 && !b.interior:
+		return n, 2 * n
+	case step <= r.Bytes:
+		return n, 0
+	case b.byLLVM && step <= MaxInterleaved*r.Bytes && (!r.Write || b.fillsGaps(r, step)):
 		return n, 1.5 * n
+	case !r.Write && step <= MaxInterleaved*r.Bytes:
+		return n * step / r.Bytes, n * step / r.Bytes
 	}
 	return n * b.width, 1.3 * n * b.width
+}
+
+// fillsGaps reports whether the stores of the loop together write all that lies between those of r.
+func (b *body) fillsGaps(r *Ref, step float64) bool {
+	bytes := 0.0
+	for _, l := range b.levels[b.inner].node.leaves {
+		for _, w := range l.Refs {
+			if w.Write && w.Array.Base == r.Array.Base {
+				bytes += w.Bytes * l.within(b.inner+1)
+			}
+		}
+	}
+	return bytes >= step
 }
 
 // throughput returns the cycles that one iteration of the innermost loop keeps the busiest unit.

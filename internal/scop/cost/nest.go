@@ -45,6 +45,8 @@ type Nest struct {
 	Loop     *Loop
 	Work     *Work
 	Children []*Nest
+	// Interior says that the children leave out the ends of their rows, where subscripts are clamped.
+	Interior bool
 }
 
 // Around returns body inside the loops, outermost first.
@@ -62,13 +64,16 @@ func (n *Nest) Code() float64 {
 }
 
 func (n *Nest) code() (statements, loops float64) {
-	const perLoop, perPack = 8, 60
+	const perLoop, perPack, perBorder = 8, 60, 100
 	if n.Work != nil {
 		return float64(n.Work.Size()), 0
 	}
 	for _, child := range n.Children {
 		inner, around := child.code()
 		statements, loops = statements+inner, loops+around
+	}
+	if n.Interior {
+		loops += perBorder
 	}
 	if l := n.Loop; l != nil {
 		if l.Lanes() > 1 {
@@ -92,6 +97,7 @@ type leaf struct {
 	boxes [][MaxLoops]float64
 	// instances is how often the statement runs in all.
 	instances float64
+	interior  bool
 }
 
 // A level is one loop around a leaf.
@@ -127,7 +133,7 @@ type pricing struct {
 // will be contracted the number of statements that use it.
 func (t Target) Cycles(n *Nest, temporaries map[*scop.Array]int, sizes Sizes) float64 {
 	p := &pricing{Target: t, sizes: sizes, owners: map[*scop.Array]int{}}
-	p.collect(n, nil)
+	p.collect(n, nil, false)
 	total := p.findOwners(temporaries)
 	for _, l := range p.leaves {
 		compute, memory := p.compute(l), p.memory(l)
@@ -137,17 +143,17 @@ func (t Target) Cycles(n *Nest, temporaries map[*scop.Array]int, sizes Sizes) fl
 	return total
 }
 
-func (p *pricing) collect(n *Nest, levels []level) {
+func (p *pricing) collect(n *Nest, levels []level, interior bool) {
 	if n.Loop != nil {
 		levels = append(slices.Clip(levels), level{Loop: n.Loop, node: &scope{}})
 	}
 	for _, child := range n.Children {
-		p.collect(child, levels)
+		p.collect(child, levels, interior || n.Interior)
 	}
 	if n.Work == nil {
 		return
 	}
-	l := &leaf{Work: n.Work, levels: slices.Clone(levels), instances: n.Work.Density}
+	l := &leaf{Work: n.Work, levels: slices.Clone(levels), instances: n.Work.Density, interior: interior}
 	left := l.Extents
 	for c := range left {
 		if p.sizes != nil {

@@ -1,6 +1,7 @@
 package cost
 
 import (
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -17,6 +18,9 @@ type Coords uint
 // Has reports whether the set holds coordinate c; it never holds a negative one.
 func (s Coords) Has(c int) bool { return c >= 0 && s>>c&1 == 1 }
 
+// Count returns the number of coordinates.
+func (s Coords) Count() int { return bits.OnesCount(uint(s)) }
+
 // A Ref is the shape of one access.
 type Ref struct {
 	// Access is its index in the statement.
@@ -28,6 +32,9 @@ type Ref struct {
 	Offsets []int64
 	// Uses are the coordinates that the address depends on.
 	Uses Coords
+	// Uneven are those along which it moves in steps of several sizes, as with i/2, and Clamped those
+	// along which it stops at the edges.
+	Uneven, Clamped Coords
 	// Bytes is the size of an element, and Pitch the distance between two in the last subscript.
 	Bytes, Pitch float64
 
@@ -63,6 +70,8 @@ type Profile struct {
 	LaneBytes int
 	// Reorderable says that it is a reduction which LLVM may vectorize.
 	Reorderable bool
+	// SetsErrno says that it takes a square root from the C library, which keeps LLVM from vectorizing it.
+	SetsErrno bool
 
 	// streams has one of each set of accesses to an array that move in parallel.
 	streams  []*Ref
@@ -93,7 +102,7 @@ func NewProfile(st *scop.Stmt, refs []*Ref) *Profile {
 		for _, arg := range in.Args {
 			uses[in] |= uses[arg]
 		}
-		p.LaneBytes = max(p.LaneBytes, (in.Typ.Bits+7)/8)
+		p.LaneBytes, p.SetsErrno = max(p.LaneBytes, (in.Typ.Bits+7)/8), p.SetsErrno || IsLibraryRoot(st, in)
 		switch in.Op {
 		case ir.Store:
 			p.LaneBytes = max(p.LaneBytes, (in.Args[0].Type().Bits+7)/8)

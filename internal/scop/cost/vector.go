@@ -8,14 +8,24 @@ import (
 	"github.com/polly-go/polly-go/ir"
 )
 
+// MaxInterleaved is the greatest stride, in elements, at which a vector is picked out of whole loads.
+const MaxInterleaved = 4
+
+// IsLibraryRoot reports whether in calls the C library for a square root, which sets errno if there is none.
+func IsLibraryRoot(st *scop.Stmt, in *ir.Instr) bool {
+	typ, known := map[string]string{"sqrt": "double", "sqrtf": "float"}[in.Callee()]
+	return known && in.Typ.Text == typ && len(in.Args) == 1 && in.Args[0].Type().Text == typ &&
+		slices.ContainsFunc(st.Accesses, func(a *scop.Access) bool { return a.Instr == in && a.IsWrite() })
+}
+
 // Vectorizable reports whether several instances of st can run in the lanes of vector
 // instructions and give the same bits.
 func Vectorizable(st *scop.Stmt) bool {
-	if st.HasLoop() || slices.ContainsFunc(st.Accesses, func(a *scop.Access) bool { return !a.Exact }) {
+	if st.HasLoop() || slices.ContainsFunc(st.Accesses, func(a *scop.Access) bool { return !a.Exact && !IsLibraryRoot(st, a.Instr) }) {
 		return false
 	}
 	for in := range st.Body.Instrs {
-		if !hasVectorForm(in) {
+		if !hasVectorForm(in) && !IsLibraryRoot(st, in) {
 			return false
 		}
 	}

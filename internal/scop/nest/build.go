@@ -192,7 +192,7 @@ func (b *builder) cases(targets []target, at isl.Build, instance isl.PwMultiAff)
 func values(at isl.Build, tuple isl.PwMultiAff) []*isl.Expr {
 	exprs := make([]*isl.Expr, tuple.Dim(isl.Out))
 	for i := range exprs {
-		exprs[i] = value(at, tuple.PwAff(i))
+		exprs[i] = value(at, tuple.PwAff(i).Coalesce())
 	}
 	return exprs
 }

@@ -71,6 +71,15 @@ func (b *Builder) Reverse(v ir.Value) ir.Value {
 	return b.shuffle(v, Sequence(ir.IntType(32), int(width), width-1, -1))
 }
 
+// Shuffle returns the given lanes of x and y, where those of y count on from the last of x.
+func (b *Builder) Shuffle(x, y ir.Value, lanes []int) ir.Value {
+	order := make([]ir.Value, len(lanes))
+	for i, lane := range lanes {
+		order[i] = ir.IntConst(ir.IntType(32), int64(lane))
+	}
+	return b.Pure(&ir.Instr{Op: ir.ShuffleVector, Typ: x.Type(), Args: []ir.Value{x, y, Constants(order)}})
+}
+
 func (b *Builder) shuffle(v, order ir.Value) ir.Value {
 	return b.Pure(&ir.Instr{Op: ir.ShuffleVector, Typ: v.Type(), Args: []ir.Value{v, ir.Poison(v.Type()), order}})
 }
