@@ -126,13 +126,22 @@ func (l *lowering) newFunction(name string, result *ir.Type) *generator {
 	return g
 }
 
+// firstWithoutGathers is the version of LLVM from which x86 code can be asked to have none.
+const firstWithoutGathers = 18
+
 // attributes keeps those of the caller that say how to compile, and drops those that describe it.
 func (l *lowering) attributes() ir.Attrs {
 	// Inlined, the guard would burden the small sizes that run the original.
 	attrs := ir.Attrs{"noinline", `"polly-go-generated"`, `"min-legal-vector-width"="` + strconv.Itoa(8*l.target.VectorBytes) + `"`}
 	kept := []string{`"`, "nounwind", "uwtable", "sanitize_", "ssp", "null_pointer_is_valid", "vscale_range", "denormal_fpenv",
 		"nonlazybind", "noimplicitfloat", "noredzone", "shadowcallstack", "speculative_load_hardening", "nocf_check"}
-	for _, attr := range l.module.Expand(l.caller.Attrs).Without("min-legal-vector-width", "alloc-family") {
+	inherited := l.module.Expand(l.caller.Attrs).Without("min-legal-vector-width", "alloc-family")
+	if features, _ := inherited.Arg("target-features"); l.target.Masks && l.module.Version() >= firstWithoutGathers {
+		// LLVM would turn jammed rows into gathers, which are slower than the loads that they replace.
+		features = strings.TrimPrefix(features+",+prefer-no-gather,+prefer-no-scatter", ",")
+		inherited = append(inherited.Without("target-features"), `"target-features"="`+features+`"`)
+	}
+	for _, attr := range inherited {
 		if slices.ContainsFunc(kept, func(prefix string) bool { return strings.HasPrefix(attr, prefix) }) {
 			attrs = append(attrs, attr)
 		}

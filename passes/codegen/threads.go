@@ -58,8 +58,10 @@ func (l *lowering) canShare(n *nest.Node) bool {
 	return true
 }
 
-func maxThreads(b *emit.Builder) emit.Int {
-	return b.Integer(b.External("omp_get_max_threads", ir.IntType(32)), false)
+// maxThreads also starts the runtime, which may set errno.
+func maxThreads(b *emit.Builder) (threads emit.Int) {
+	keepErrno(b, func() { threads = b.Integer(b.External("omp_get_max_threads", ir.IntType(32)), false) })
+	return threads
 }
 
 // share runs the iterations of n on the threads of the OpenMP runtime, through the entry point
@@ -83,7 +85,7 @@ func (g *generator) share(n *nest.Node, at place, first, last emit.Int) {
 	shared := addParam(w.Func, g.module.PointerTo(ir.IntType(8)))
 	// A thread that runs the loop alone is number 0, whatever team it belongs to.
 	team := g.And(g.Compare("sgt", units, ir.Zero(i64)), g.Test("sge", g.work([]*nest.Node{n}, at.names), emit.Number(minSharedWork)))
-	number := w.Select(team, w.External("omp_get_thread_num", i32), ir.Zero(i32))
+	number := w.Choose(team, func() ir.Value { return w.External("omp_get_thread_num", i32) }, func() ir.Value { return ir.Zero(i32) })
 	w.worker = &worker{parent: g, depth: n.Loop.Depth, number: w.Integer(number, false)}
 	own := control.read(w.Builder)
 	control.write(w.Builder, modes)

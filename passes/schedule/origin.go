@@ -96,10 +96,9 @@ func (p *planner) describe(o *origin, reductions []dataflow.Reduction) {
 // maySkew reports whether loop d may be described by a subscript that other loops move too. That suits
 // a triangle, and gathers the terms of a sum. A window would merely look as long as the row.
 func (o *origin) maySkew(d int, s subscript) bool {
-	const shortLoop = 8
 	domain := o.Times.Domain()
 	counters := domain.ProjectOut(isl.Out, d+1, len(o.source)-d-1)
-	if width(counters.ProjectOut(isl.Out, 0, d)) <= shortLoop {
+	if width(counters.ProjectOut(isl.Out, 0, d)) <= cost.TinyLoop {
 		return false
 	}
 	box := counters.ProjectOut(isl.Out, d, 1).FlatProduct(counters.ProjectOut(isl.Out, 0, d))

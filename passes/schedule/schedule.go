@@ -85,7 +85,8 @@ func run(job *pipeline.Job) error {
 
 func (c *candidate) cycles() float64 { return c.target.Cycles(c.plan, c.temporaries, nil) }
 
-// bestCandidate plans with scalars privatized, and again with scratch arrays too if there are any.
+// bestCandidate plans with scalars privatized, and again with scratch arrays and temporaries in storage
+// of our own if there are any.
 func bestCandidate(job *pipeline.Job) *candidate {
 	if job.Scop.IsTuned() {
 		return nil
@@ -103,12 +104,22 @@ func bestCandidate(job *pipeline.Job) *candidate {
 	if best == nil {
 		return nil
 	}
-	s, privatized := s.Clone(), false
-	for _, array := range scratchArrays(best) {
-		privatized = expansion.Privatize(job.Arena, s, s.Array(array.Name)) || privatized
+	s, privatized, relocated := s.Clone(), false, false
+	scratch := scratchArrays(best)
+	for _, array := range best.s.Arrays {
+		if slices.Contains(scratch, array) && expansion.Privatize(job.Arena, s, s.Array(array.Name)) {
+			privatized = true
+		} else if array.Class == scop.Original && array.Rank() > 1 {
+			relocated = expansion.Relocate(job.Arena, s, s.Array(array.Name)) || relocated
+		}
 	}
-	if privatized {
-		if other := search(job, s, scalars); other != nil && other.cycles()*minGain < best.cycles() {
+	// Copies of an array cost memory, while a temporary that is moved can only save some.
+	needed := minGain
+	if !privatized {
+		needed = 1
+	}
+	if privatized || relocated {
+		if other := search(job, s, scalars); other != nil && other.cycles()*needed < best.cycles() {
 			return other
 		}
 	}

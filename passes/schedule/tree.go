@@ -63,6 +63,8 @@ func (p *planner) marks(n *cost.Nest, outer []*cost.Loop, share bool) *scop.Loop
 	marks.Parallel = l.Parallel && (innermost || marks.Threads || marks.Lanes() > 1)
 	if innermost && p.trips(n, outer) >= minUnrolledTrips {
 		marks.Unroll = unrolling(pieces, outer)
+	} else if taps := p.taps(n, outer); taps > 1 {
+		marks.Unroll = int(p.trips(n, outer))
 	}
 	for _, piece := range pieces {
 		for _, r := range piece.work.Refs {
@@ -73,6 +75,30 @@ func (p *planner) marks(n *cost.Nest, outer []*cost.Loop, share bool) *scop.Loop
 	}
 	return marks
 }
+
+// taps returns the iterations of n and the loops in it if they are a small window of constant size
+// within a register block, and else 0. Unrolled, the rows of the block share their loads.
+func (p *planner) taps(n *cost.Nest, outer []*cost.Loop) float64 {
+	loops, _, perfect := chainOf(n)
+	pieces := p.piecesIn(n)
+	taps, copies := 1.0, 1
+	for _, l := range loops {
+		lead := l.Leads[pieces[0].index]
+		if l.Tile > 0 || l.Lanes() > 1 || !pieces[0].work.Exact.Has(lead) || pieces[0].work.Extents[lead] > cost.TinyLoop {
+			return 0
+		}
+		taps *= pieces[0].work.Extents[lead]
+	}
+	for _, l := range outer {
+		copies *= max(l.Jam, 1)
+	}
+	if !perfect || copies == 1 || len(pieces) > 1 || pieces[0].hints.NoUnroll || taps*float64(copies*pieces[0].work.Size()) > maxUnrolledCode {
+		return 0
+	}
+	return taps
+}
+
+const maxUnrolledCode = 4 * maxCode
 
 const minUnrolledTrips = 32
 

@@ -60,6 +60,9 @@ const budgetShare = 0.3
 // model adds the model of a region, or else those of its parts.
 func (m *modeller) model(region flow.Region, rejections []remark.Remark) {
 	u, nests := m.unit, m.nests(region)
+	if slices.ContainsFunc(region.Blocks, func(b *ir.Block) bool { return m.finder.Claimed[b] }) {
+		return // one condition holds this loop and an earlier one
+	}
 	if m.isSingleLoop(region, nests) {
 		// Whatever becomes of it, so that the other models do not depend on the option.
 		defer m.claim(region)
@@ -109,11 +112,15 @@ func (m *modeller) isSingleLoop(region flow.Region, nests []*cfg.Loop) bool {
 	})
 }
 
-// fallBack models the nests of a region one by one, or if that is no smaller, the loops inside them.
+// fallBack models the nests of a region without the single loops around them, or one by one, or if
+// that is no smaller, the loops inside them.
 func (m *modeller) fallBack(region flow.Region, nests []*cfg.Loop, refusal *detect.Refusal, rejections []remark.Remark) {
 	u := m.unit
-	if len(nests) > 1 {
-		parts := m.finder.Minimal(nests)
+	for _, divide := range []func([]*cfg.Loop) detect.Findings{m.apartFromSingleLoops, m.finder.Minimal} {
+		if len(nests) == 1 {
+			break
+		}
+		parts := divide(nests)
 		if !slices.ContainsFunc(parts.Shapes, func(s *detect.Shape) bool { return len(s.Region.Blocks) >= len(region.Blocks) }) {
 			m.modelAll(parts, append(slices.Clip(rejections), refusal.Remark(u.Module, nests[0], false)))
 			return
@@ -128,6 +135,21 @@ func (m *modeller) fallBack(region flow.Region, nests []*cfg.Loop, refusal *dete
 		}
 		u.Remarks = slices.Insert(u.Remarks, remarks, refusal.Remark(u.Module, l, whole))
 	}
+}
+
+// apartFromSingleLoops joins only neighbours that are both nests. A loop that fills an array as one
+// long row often does not fit the shape that the nests give it.
+func (m *modeller) apartFromSingleLoops(nests []*cfg.Loop) detect.Findings {
+	var all detect.Findings
+	for len(nests) > 0 {
+		count := 1
+		for count < len(nests) && len(nests[0].Children) > 0 && len(nests[count].Children) > 0 {
+			count++
+		}
+		found := m.finder.Maximal(nests[:count])
+		all.Shapes, all.Remarks, nests = append(all.Shapes, found.Shapes...), append(all.Remarks, found.Remarks...), nests[count:]
+	}
+	return all
 }
 
 func (m *modeller) modelAll(found detect.Findings, rejections []remark.Remark) {

@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// tinyLoop is the most iterations of a loop with constant bounds that LLVM unrolls in full.
-const tinyLoop = 8
+// TinyLoop is the most iterations of a loop with constant bounds that LLVM unrolls in full.
+const TinyLoop = 8
 
 // A body is a leaf as the processor sees it: copies of the statement in an innermost loop.
 type body struct {
@@ -58,7 +58,7 @@ func (p *pricing) newBody(l *leaf) *body {
 			if b.inner < 0 && at.extent > at.Lanes() {
 				b.inner = i
 			}
-		case b.inner < 0 && l.Exact.Has(at.lead) && at.extent <= tinyLoop:
+		case b.inner < 0 && l.Exact.Has(at.lead) && at.extent <= TinyLoop:
 			b.copies[at.lead] = at.extent
 		case b.inner < 0 && at.extent > 1:
 			b.inner = i
@@ -75,7 +75,7 @@ func (p *pricing) leaveToLLVM(b *body) {
 	at := b.levels[b.inner]
 	widest := 1
 	for _, peer := range at.node.leaves {
-		if peer.LaneBytes == 0 || peer.SetsErrno || !at.Parallel && !peer.Reorderable || peer.within(b.inner+1) > tinyLoop*tinyLoop {
+		if peer.LaneBytes == 0 || peer.SetsErrno || !at.Parallel && !peer.Reorderable || peer.within(b.inner+1) > TinyLoop*TinyLoop {
 			return
 		}
 		widest = max(widest, peer.LaneBytes)

@@ -39,6 +39,26 @@ func Privatize(a *isl.Arena, s *scop.Scop, array *scop.Array) bool {
 	return p.apply()
 }
 
+// Relocate moves the values of an array that nothing sees afterwards to new storage of the same shape,
+// which can be contracted. It reports whether any moved.
+func Relocate(a *isl.Arena, s *scop.Scop, array *scop.Array) bool {
+	if array.LiveOut || array.Class != scop.Original {
+		return false
+	}
+	p := plan{an: dataflow.Analyze(a, s)}
+	for _, w := range websOf(p.an, array) {
+		seesInitial := slices.ContainsFunc(w.uses, func(u use) bool { return !p.an.Never(u.Initial.Domain()) })
+		if w.hasRead() && w.isExact() && !seesInitial {
+			moves := make([]move, len(w.touches))
+			for i, t := range w.touches {
+				moves[i] = move{t, t.Cells.ResetTupleID(isl.Out)}
+			}
+			p.allocate(w, moves)
+		}
+	}
+	return p.apply()
+}
+
 // Expand gives each instance of each write to array its own cell. Where may-writes hide the source
 // of a value it privatizes instead.
 func Expand(an *dataflow.Analysis, array *scop.Array) Outcome {

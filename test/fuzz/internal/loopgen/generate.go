@@ -40,7 +40,7 @@ func Generate(seed uint64) *Program {
 	for {
 		g := newGenerator(r, seed)
 		for range pick(r, 1, 1, 1, 2) {
-			shape := pick(r, g.anyNest, g.anyNest, g.anyNest, g.product, g.product, g.product, g.stencil, g.factorization, g.scratchRow)
+			shape := pick(r, g.anyNest, g.anyNest, g.anyNest, g.product, g.product, g.product, g.stencil, g.factorization, g.scratchRow, g.filter)
 			g.body = append(g.body, shape()...)
 		}
 		if len(g.inputs()) > inputsPerProgram/2 {

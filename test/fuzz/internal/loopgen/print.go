@@ -99,7 +99,7 @@ func (w printer) stmt(s stmt, indent string) string {
 	braces := func(body []stmt) string { return " {\n" + w.block(body, indent+"  ") + indent + "}" }
 	switch s := s.(type) {
 	case loop:
-		return w.header(s) + braces(s.body)
+		return w.header(s) + " {\n" + w.block(s.body, indent+"  ") + w.swap(s.swapped, indent+"  ") + indent + "}"
 	case branch:
 		left, right := w.value(s.left), w.value(s.right)
 		if s.isAffine() {
@@ -114,6 +114,18 @@ func (w printer) stmt(s stmt, indent string) string {
 		return w.place(s.target) + " = " + w.value(s.source) + ";"
 	}
 	panic("unknown statement")
+}
+
+func (w printer) swap(arrays []int, indent string) string {
+	if len(arrays) == 0 {
+		return ""
+	}
+	text := indent + "void *spare"
+	for _, a := range arrays {
+		w.usedArrays[a] = true
+		text += fmt.Sprintf(" = %[1]s; %[1]s", arrayName(a))
+	}
+	return text + " = spare;\n"
 }
 
 func (w printer) header(l loop) string {
@@ -149,6 +161,10 @@ func (w printer) variable(v int) string {
 
 // index adds before it subtracts, so that no partial sum is negative unless the whole is.
 func (w printer) index(x index) string {
+	if most := x.most; most != nil {
+		x.most = nil
+		return fmt.Sprintf("MAX(0, MIN(%s, %s))", w.index(x), w.index(*most))
+	}
 	var added, subtracted []string
 	include := func(amount int, text string) {
 		if amount > 0 {

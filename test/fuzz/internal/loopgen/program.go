@@ -93,6 +93,8 @@ type index struct {
 	offset    int
 	divisor   int
 	remainder bool
+	// most, if set, clamps the result to the range from 0 to that.
+	most *index
 }
 
 type term struct{ factor, variable int }
@@ -146,6 +148,8 @@ type loop struct {
 	// inclusive writes the test of an upward loop with <=.
 	inclusive bool
 	body      []stmt
+	// swapped are arrays of one type, each of which takes the place of the one before after every iteration.
+	swapped []int
 }
 
 // A branch compares two indexes or two values.

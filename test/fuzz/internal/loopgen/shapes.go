@@ -79,7 +79,9 @@ func (g *generator) stencil() []stmt {
 	extents := []index{g.anySize(), g.anySize(), g.anySize()}[:rank]
 	a, b := g.arrayOfRank(rank, 30), g.arrayOfRank(rank, 0)
 	var sweeps []stmt
-	switch g.IntN(3) {
+	switch g.IntN(4) {
+	case 3:
+		return g.swappingStencil(a, extents, radius)
 	case 0:
 		sweeps = []stmt{g.sweep(a, a, extents, radius, 2+g.IntN(4))}
 	case 1:
@@ -91,6 +93,49 @@ func (g *generator) stencil() []stmt {
 		return sweeps
 	}
 	return []stmt{g.span(g.newCounter(), constant(0), g.anySize(), sweeps...)}
+}
+
+// swappingStencil returns a time loop in which two or three grids take turns.
+func (g *generator) swappingStencil(first int, extents []index, radius int) []stmt {
+	grids := []int{first}
+	for range min(pick(g.random, 1, 1, 2), maxArrays-len(g.arrays)) {
+		g.arrays, grids = append(g.arrays, g.arrays[first]), append(grids, len(g.arrays))
+	}
+	steps := g.span(g.newCounter(), constant(0), g.anySize(), g.sweep(grids[len(grids)-1], first, extents, radius, 2+g.IntN(3)))
+	steps.swapped, g.restrict = grids, false
+	return []stmt{steps}
+}
+
+// filter returns a sum over a window, which may step over points, and at the edges is clamped or cut off.
+func (g *generator) filter() []stmt {
+	rank, radius := pick(g.random, 1, 2, 2), pick(g.random, 1, 1, 2)
+	points, taps := g.newCounters(rank), g.newCounters(rank)
+	extents, step, clamps := []index{g.anySize(), g.anySize()}, pick(g.random, 1, 1, 1, 2, 3, 4), g.chance(50)
+	var subscripts []index
+	for d, c := range points {
+		x := of(taps[d]).plusTimes(step, c)
+		if !g.hasUnsignedIndex() {
+			x = x.plus(-radius)
+		}
+		if clamps {
+			x.most = &extents[d]
+		}
+		subscripts = append(subscripts, x)
+	}
+	target, total := g.over(10, points...), g.anyScalar()
+	body := g.update(total, g.combine(g.at(g.arrayOfRank(rank, 5), subscripts...), g.over(5, taps...)), taps)
+	for d, c := range slices.Backward(taps) {
+		if at := (value{index: &subscripts[d]}); !clamps {
+			body = branch{relation: "<", left: at, right: value{index: &extents[d]}, then: []stmt{body}}
+			body = branch{relation: ">=", left: at, right: value{index: &index{}}, then: []stmt{body}}
+		}
+		body = g.span(c, constant(0), pick(g.random, constant(2*radius+1), constant(2*radius+1), of(sizeP)), body)
+	}
+	nest := []stmt{assignment{total, g.literal()}, body, assignment{target, total}}
+	for d, c := range slices.Backward(points) {
+		nest = []stmt{g.span(c, constant(0), extents[d], nest...)}
+	}
+	return nest
 }
 
 // sweep sets the inner points of one grid from each point of another and some of its neighbours.

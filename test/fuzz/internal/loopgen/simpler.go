@@ -103,7 +103,7 @@ func simplerStmts(s stmt) []stmt {
 	switch s := s.(type) {
 	case loop:
 		var plain []loop
-		if s.step > 1 || s.downward || s.inclusive {
+		if s.step > 1 || s.downward || s.inclusive || s.swapped != nil {
 			plain = []loop{{counter: s.counter, lower: s.lower, upper: s.upper, step: 1, body: s.body}}
 		}
 		return asStmts(plain,
@@ -133,7 +133,7 @@ func simplerBounds(bounds []index) [][]index {
 
 func simplerIndexes(x index) []index {
 	var simpler []index
-	if x.divisor != 0 {
+	if x.divisor != 0 || x.most != nil {
 		simpler = append(simpler, index{terms: x.terms, offset: x.offset})
 	}
 	if x.offset != 0 {

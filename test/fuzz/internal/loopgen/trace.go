@@ -21,8 +21,10 @@ type trace struct {
 	*Program
 	values     []int
 	footprints []footprint
-	steps      int
-	unsigned   bool
+	// places gives for each name the array that it stands for now.
+	places   []int
+	steps    int
+	unsigned bool
 	// undefined says that the C program might wrap an index or subscript below zero, or run long.
 	undefined bool
 }
@@ -33,6 +35,9 @@ func (p *Program) trace(sizes [sizeCount]int) *trace {
 		values:     make([]int, len(p.variables)),
 		footprints: make([]footprint, len(p.arrays)),
 		unsigned:   p.hasUnsignedIndex(),
+	}
+	for id := range p.arrays {
+		t.places = append(t.places, id)
 	}
 	copy(t.values, sizes[:])
 	t.block(p.body)
@@ -54,7 +59,7 @@ func (t *trace) block(body []stmt) {
 			t.value(&s.source)
 			t.value(&s.target)
 			if e := s.target.element; e != nil {
-				t.footprints[e.array].written = true
+				t.footprints[t.places[e.array]].written = true
 			}
 		}
 	}
@@ -79,6 +84,11 @@ func (t *trace) loop(l loop) {
 	for i := first; lower <= i && i < upper && !t.undefined; i += step {
 		t.values[l.counter] = i
 		t.block(l.body)
+		for n := 1; n < len(l.swapped); n++ {
+			a, b := l.swapped[n-1], l.swapped[n]
+			t.places[a], t.places[b] = t.places[b], t.places[a]
+			t.undefined = t.undefined || t.arrays[a] != t.arrays[b]
+		}
 	}
 }
 
@@ -115,6 +125,8 @@ func (t *trace) index(x *index) int {
 	}
 	t.undefined = t.undefined || sum < 0 && t.unsigned
 	switch {
+	case x.most != nil:
+		return max(0, min(sum, t.index(x.most)))
 	case x.divisor == 0:
 		return sum
 	case x.remainder:
@@ -133,7 +145,7 @@ func (t *trace) value(v *value) {
 }
 
 func (t *trace) element(e *element) {
-	f := &t.footprints[e.array]
+	f := &t.footprints[t.places[e.array]]
 	for d := range e.subscripts {
 		low := t.index(&e.subscripts[d])
 		high := low

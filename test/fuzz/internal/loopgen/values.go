@@ -8,6 +8,7 @@ func realForms() []string {
 	return []string{
 		"($1 + $2)", "($1 - $2)", "($1 * $2)", "($1 * $2)", "(($1 + $2) * (T)0.4)", "($1 * $2 + (T)0.1)",
 		"($1 / (2 + ABS($2)))", "SQRT(ABS($1))", "FLOOR($1)", "(-$1)", "MIN($1, $2)", "($1 < $2 ? $3 : (T)0.3)",
+		"($2 < SQRT($1) ? $2 : (T)0.3)",
 	}
 }
 
@@ -77,7 +78,8 @@ func (g *generator) combine(a, b value) value {
 	case g.chance(70):
 		return apply("($1 * $2)", a, b)
 	case g.compute.isReal():
-		return apply(pick(g.random, "($1 + $2)", "((T)0.1 * $1 * $2)", "ABS($1 - $2)", "($1 / (2 + ABS($2)))"), a, b)
+		return apply(pick(g.random, "($1 + $2)", "((T)0.1 * $1 * $2)", "ABS($1 - $2)", "($1 / (2 + ABS($2)))",
+			"($2 < SQRT($1 + (T)0.999) ? $2 : (T)0.3)"), a, b)
 	}
 	return apply(pick(g.random, "($1 + $2)", "(3 * $1 * $2)", "($1 / ($2 | 1))", "($2 & 3 ? $1 / ($2 & 3) : 5)"), a, b)
 }

@@ -1,6 +1,7 @@
 // Runs the program whose number is the argument (default 0) on each of its inputs, and prints a hash
-// of all memory after each call. Every buffer touches a page that cannot be read.
+// of errno and all memory after each call. Every buffer touches a page that cannot be read.
 #define _DEFAULT_SOURCE
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -83,8 +84,9 @@ static void run_next_input(const struct program *p) {
   printf("n=%ld m=%ld p=%ld w=%ld", sizes[0], sizes[1], sizes[2], sizes[3]);
   printf(buffer_count < array_count ? " overlapping:" : ":");
   fflush(stdout);
-  hash = 0;
+  hash = errno = 0;
   p->call(sizes, arrays);
+  keep_integer(errno);
   for (int i = 0; i < buffer_count; i++) keep_and_release(buffers[i]);
   printf(" %016lx\n", hash);
 }
