@@ -84,8 +84,8 @@ func (l *lowering) placeNew(array *scop.Array, context isl.Set) *placement {
 		p.strides[d] = p.bytes
 		p.bytes = f.Clamp(f.Product(p.bytes, f.Max(f.eval(size, context), emit.Number(1))), parameterBits)
 	}
-	if array.Class == scop.Heap && l.perThread(array) {
-		// Threads that share a line slow each other down.
+	if array.Class == scop.Heap {
+		// The next array, or the next thread's copy, starts on a line of its own.
 		lines, _ := f.Divide(f.Sum(p.bytes, emit.Number(cacheLine-1)), emit.Number(cacheLine), true)
 		p.bytes = f.Product(lines, emit.Number(cacheLine))
 	}
@@ -120,7 +120,8 @@ func (l *lowering) separate(arrays []*scop.Array) {
 	}
 }
 
-// withHeap runs body with the arrays allocated. If one cannot be, it goes to refuse instead.
+// withHeap runs body with the arrays allocated. If they cannot be, it goes to refuse instead.
+// They share one block: the C library keeps that for the next call, but gives several back to the system.
 func (l *lowering) withHeap(arrays []*scop.Array, refuse *ir.Block, body func()) {
 	if len(arrays) == 0 {
 		body()
@@ -129,24 +130,24 @@ func (l *lowering) withHeap(arrays []*scop.Array, refuse *ir.Block, body func())
 	b := l.frame.Builder
 	l.patch.Allocates = true
 	size, pointer := ir.IntType(l.module.Layout.PointerBits()), l.module.PointerTo(ir.IntType(8))
-	var blocks []ir.Value
-	allocated := emit.Truth(true)
+	offsets, total := make([]emit.Int, len(arrays)), emit.Number(0)
+	for i, array := range arrays {
+		offsets[i], total = total, b.WrappingSum(total, l.allocation(array))
+	}
+	var block ir.Value
 	keepErrno(b, func() {
-		for _, array := range arrays {
-			bytes := b.WrappingSum(l.allocation(array), emit.Number(cacheLine-1))
-			block := b.External("malloc", pointer, b.Resize(b.Value(bytes), size))
-			blocks = append(blocks, block)
-			allocated = b.And(allocated, b.Compare("ne", block, ir.Zero(pointer)))
-			padding := b.Binary(ir.And, b.Binary(ir.Sub, ir.Zero(size), b.Cast(ir.PtrToInt, block, size)), ir.IntConst(size, cacheLine-1))
-			l.arrays[array].base = b.Advance(block, b.Integer(padding, true))
-		}
+		block = b.External("malloc", pointer, b.Resize(b.Value(b.WrappingSum(total, emit.Number(cacheLine-1))), size))
 	})
-	b.If(allocated, body, nil)
-	keepErrno(b, func() {
-		for _, block := range blocks {
-			b.External("free", ir.VoidType(), block)
+	allocated := b.Compare("ne", block, ir.Zero(pointer))
+	b.If(allocated, func() {
+		padding := b.Binary(ir.And, b.Binary(ir.Sub, ir.Zero(size), b.Cast(ir.PtrToInt, block, size)), ir.IntConst(size, cacheLine-1))
+		start := b.Advance(block, b.Integer(padding, true))
+		for i, array := range arrays {
+			l.arrays[array].base = b.Advance(start, offsets[i])
 		}
-	})
+		body()
+		keepErrno(b, func() { b.External("free", ir.VoidType(), block) })
+	}, nil)
 	done := b.NewBlock("ran")
 	b.Branch(allocated, done, refuse)
 	b.Enter(done)

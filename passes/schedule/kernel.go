@@ -125,6 +125,11 @@ func (k *kernel) streaming() *cost.Nest {
 				c.offer(cost.Around(sunk, slices.Concat(k.tilesOf(y.loop(), size), k.tilesOf(x.loop(), size), inner)...), margin)
 			}
 			c.offer(cost.Around(sunk, slices.Concat(k.tilesOf(y.loop(), 16), rest)...), margin)
+			if k.core.Loop == nil && k.perfect && k.transposes(x, y) {
+				// Some rows are read side by side, so that each store fills whole lines.
+				width := min(k.width, cost.Streams)
+				c.offer(cost.Around(sunk, append(k.others(x, y), inLanes(y.loop(), width, cost.Streams/width))...), 1)
+			}
 		}
 		for _, jam := range []int{4, 8} {
 			if k.perfect && len(k.loops) > 0 && k.mayJam && k.width > 1 && jam*k.size <= maxCode && k.runsAlongRows(x) {
@@ -136,6 +141,16 @@ func (k *kernel) streaming() *cost.Nest {
 		}
 	}
 	return c.best
+}
+
+// transposes reports whether the group writes along y what it reads along x, and can do so in vectors.
+func (k *kernel) transposes(x, y *axis) bool {
+	runsAlong := func(z *axis, write bool) bool {
+		return slices.ContainsFunc(k.g.parts, func(part *part) bool {
+			return slices.ContainsFunc(part.work.Refs, func(r *cost.Ref) bool { return r.Write == write && r.Step(z.leads[part.index]) == r.Bytes })
+		})
+	}
+	return k.width > 1 && k.mayJam && cost.Streams*k.size <= maxCode && runsAlong(x, false) && runsAlong(y, true)
 }
 
 // runsAlongRows reports whether x is long, and every access that it moves goes to the next element.

@@ -8,8 +8,8 @@ import (
 
 const (
 	lineBytes = 64
-	// streams is the number of rows that a prefetcher follows at once.
-	streams = 16
+	// Streams is the number of rows that a prefetcher follows at once.
+	Streams = 16
 )
 
 // A refill is what a miss in one cache costs: cycles for each line, and more for each start of a
@@ -82,7 +82,7 @@ func (p *pricing) bytesOf(node *scope, from int) float64 {
 	for _, l := range node.leaves {
 		for _, r := range l.streams {
 			lines, sharers := p.lines(l, r, from, node.leaves)
-			if a := l.area(r, from); a.rows > streams && a.lines < 4*a.rows && l.packedAt(r) < 0 {
+			if a := l.area(r, from); a.rows > Streams && a.lines < 4*a.rows && l.packedAt(r) < 0 {
 				// Short pieces of many rows crowd into some sets of a cache.
 				lines *= 2
 			}
@@ -142,7 +142,7 @@ func (l *leaf) run(r *Ref) float64 {
 	run := 1.0
 	for from := len(l.levels); from >= 0; from-- {
 		a := l.area(r, from)
-		if run = max(run, a.lines/a.rows); a.rows > streams {
+		if run = max(run, a.lines/a.rows); a.rows > Streams {
 			break
 		}
 	}

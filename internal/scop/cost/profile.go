@@ -138,7 +138,7 @@ func (r *Ref) joinParallel(refs []*Ref) {
 		}
 	}
 	for d := range low {
-		r.spread = append(r.spread, float64(min(high[d]-low[d], streams)))
+		r.spread = append(r.spread, float64(min(high[d]-low[d], Streams)))
 	}
 }
 
