@@ -89,3 +89,20 @@ func TestLeavesItsOwnOutputAlone(t *testing.T) {
 		t.Errorf("a second run changed the output:\n%s", diff)
 	}
 }
+
+func TestAllocatesOnceForAllBuffers(t *testing.T) {
+	k := testkit.New(t)
+	got := k.Optimize(k.IR(k.File("two.c", `
+void two(int n, double a[n][n], double b[n][n], double c[n][n], double d[n][n]) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++)
+      for (int k = 0; k < n; k++) c[i][j] += a[i][k] * b[k][j];
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++)
+      for (int k = 0; k < n; k++) d[i][j] += c[i][k] * b[k][j];
+}`), testkit.Light))
+	calls := regexp.MustCompile(`call .*@malloc\(`).FindAllString(k.Read(got.Path), -1)
+	if packed := got.Stats.Scops[0].Counts["storage.packed"]; packed < 2 || len(calls) != 1 {
+		t.Errorf("%d buffers take %d allocations, want several in one", packed, len(calls))
+	}
+}

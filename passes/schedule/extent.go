@@ -61,13 +61,16 @@ func (o *origin) measureConstants(context isl.Set) {
 	if boxes := domain.Apply(o.inCoords()).RemoveDivs().BasicSets(); len(boxes) > 0 {
 		cuts := 0
 		for _, constraint := range boxes[0].Constraints() {
-			involved := 0
+			var involved cost.Coords
 			for c := range o.coords {
 				if o.work.Extents[c] > 1 && constraint.InvolvesDims(isl.Out, c, 1) {
-					involved++
+					involved |= 1 << c
 				}
 			}
-			if involved > 1 && cuts < 2 {
+			if involved&o.work.Exact != 0 {
+				o.work.Ragged |= involved &^ o.work.Exact
+			}
+			if involved.Count() > 1 && cuts < 2 {
 				cuts++
 				o.work.Density /= float64(cuts + 1)
 			}

@@ -24,6 +24,13 @@ func plans() map[string]string {
 		"sweep":       "schedule.jammed",
 		"paths":       "schedule.split",
 		"steps":       "schedule.tiled",
+		"swapped":     "schedule.tiled",
+		"transposed":  "schedule.vectorized",
+		"clamped":     "schedule.split",
+		"padded":      "schedule.split",
+		"decimated":   "schedule.vectorized",
+		"roots":       "schedule.vectorized",
+		"stages":      "storage.contracted",
 	}
 }
 
@@ -72,5 +79,17 @@ func TestSmallSizesRunTheOriginal(t *testing.T) {
 	runs := k.Compare(k.IR(shapes, testkit.Light), "-only=product").Runs["product"]
 	if runs.Optimized == 0 || runs.Original < 2 {
 		t.Errorf("runs are %+v; want the new code for large sizes, and the original for 1x1 and 2x3", runs)
+	}
+}
+
+// The tuned pipeline takes a shortcut when nothing asks about the models, as -stats does here.
+func TestOutputDependsOnNeitherReportsNorThreads(t *testing.T) {
+	k := testkit.New(t)
+	in := k.IR(shapes, testkit.Light)
+	t.Setenv("GOMAXPROCS", "1")
+	want := k.Read(k.Optimize(in).Path)
+	t.Setenv("GOMAXPROCS", "7")
+	if diff := testkit.Diff(want, k.Run(testkit.PollyGo(t), in).Stdout); diff != "" {
+		t.Error(diff)
 	}
 }

@@ -1,7 +1,9 @@
 package schedule
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"github.com/polly-go/polly-go/internal/isl"
 	"github.com/polly-go/polly-go/internal/scop"
@@ -77,16 +79,18 @@ func casesOf(a *isl.Arena, t dataflow.Touch, d int) []isl.Piece {
 	return relation.ToPwMultiAff().PwAff(d).Coalesce().Pieces()
 }
 
-// usual returns the case that most loops move. The others are those of the edges.
+// usual returns the case that most loops move. The others are those of the edges. One that holds
+// for a single value of a loop may name that loop or its value, so it comes last.
 func usual(cases []isl.Piece) isl.Aff {
-	best := cases[0].Value
-	for _, other := range cases[1:] {
-		if movers(other.Value).Count() > movers(best).Count() {
-			best = other.Value
-		}
+	if len(cases) == 1 {
+		return cases[0].Value
 	}
-	return best
+	return slices.MaxFunc(cases, func(x, y isl.Piece) int {
+		return cmp.Or(equalities(y.Where)-equalities(x.Where), movers(x.Value).Count()-movers(y.Value).Count())
+	}).Value
 }
+
+func equalities(s isl.Set) int { return len(s.RemoveDivs().AffineHull().Constraints()) }
 
 func movers(f isl.Aff) cost.Coords {
 	var loops cost.Coords

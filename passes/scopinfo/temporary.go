@@ -51,7 +51,9 @@ func allocationOf(base ir.Value) *ir.Instr {
 	return nil
 }
 
-func frees(in *ir.Instr) bool { return callsLibrary(in, "free", "_ZdlPv", "_ZdlPvm", "_ZdaPv", "_ZdaPvm") }
+func frees(in *ir.Instr) bool {
+	return callsLibrary(in, "free", "_ZdlPv", "_ZdlPvm", "_ZdaPv", "_ZdaPvm")
+}
 
 func callsLibrary(in *ir.Instr, names ...string) bool { return slices.Contains(names, in.Callee()) }
 

@@ -78,6 +78,9 @@ func (p *pricing) leaveToLLVM(b *body) {
 		if peer.LaneBytes == 0 || peer.SetsErrno || !at.Parallel && !peer.Reorderable || peer.within(b.inner+1) > TinyLoop*TinyLoop {
 			return
 		}
+		if peer.Ragged.Has(at.Leads[peer.Origin]) && !peer.interior {
+			return
+		}
 		widest = max(widest, peer.LaneBytes)
 	}
 	scalar := p.throughput(b)
