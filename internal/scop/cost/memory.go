@@ -45,7 +45,15 @@ func (l *leaf) area(r *Ref, from int) area {
 			a.lines = a.rows * min(count, 1+(span-1)*r.Pitch/lineBytes)
 		}
 	}
-	return a
+	// A diagonal moves several subscripts at once, and so leaves most of their box untouched.
+	points := 1.0
+	for uses := uint(r.Uses); uses != 0; uses &= uses - 1 {
+		points *= max(extents[bits.TrailingZeros(uses)], 1)
+	}
+	for _, spread := range r.spread {
+		points *= 1 + spread
+	}
+	return area{min(a.lines, points), min(a.rows, points), min(a.elements, points)}
 }
 
 // lines returns the cache lines of r in one run of the loop at a level, and how many accesses

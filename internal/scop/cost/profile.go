@@ -102,20 +102,18 @@ func NewProfile(st *scop.Stmt, refs []*Ref) *Profile {
 		for _, arg := range in.Args {
 			uses[in] |= uses[arg]
 		}
-		p.LaneBytes, p.SetsErrno = max(p.LaneBytes, (in.Typ.Bits+7)/8), p.SetsErrno || IsLibraryRoot(st, in)
+		p.SetsErrno = p.SetsErrno || IsLibraryRoot(st, in)
 		switch in.Op {
-		case ir.Store:
-			p.LaneBytes = max(p.LaneBytes, (in.Args[0].Type().Bits+7)/8)
 		case ir.Br, ir.Switch:
 			p.branches += len(in.Targets) - 1
-		case ir.Load, ir.Ret:
+		case ir.Load, ir.Store, ir.Ret:
 		default:
 			cycles, latency := timing(in)
 			p.ops = append(p.ops, op{uses[in], cycles, latency})
 		}
 	}
-	if !Vectorizable(st) {
-		p.LaneBytes = 0
+	if Vectorizable(st) {
+		p.LaneBytes = laneBytes(st.Body)
 	}
 	for _, r := range refs {
 		r.latency = latencyFrom(st.Body, st.Accesses[r.Access].Instr)
