@@ -38,9 +38,6 @@ func (m *Module) Source() string { return m.src }
 // Definitions returns the functions that have a body, in the order of the text.
 func (m *Module) Definitions() []*Definition { return slices.Clip(m.definitions) }
 
-// TypedPointers reports whether pointers are written T* rather than ptr.
-func (m *Module) TypedPointers() bool { return m.typedPointers }
-
 // PointerTo returns the type of a pointer to elem in the dialect of m.
 func (m *Module) PointerTo(elem *Type) *Type {
 	if m.typedPointers {

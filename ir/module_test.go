@@ -147,8 +147,8 @@ func TestVersion(t *testing.T) {
 		"declare void @f(ptr)" + ident("Apple clang version 21.0.0"):       15,
 		"declare void @f(ptr captures(none))" + ident("clang version 3.9"): 21,
 	} {
-		if m := parse(t, src); m.Version() != want || m.TypedPointers() != (want == 14) {
-			t.Errorf("%q: version %d, typed pointers %v; want %d", src, m.Version(), m.TypedPointers(), want)
+		if m := parse(t, src); m.Version() != want || (m.PointerTo(ir.IntType(8)).Text == "i8*") != (want == 14) {
+			t.Errorf("%q: version %d, typed pointers %v; want %d", src, m.Version(), (m.PointerTo(ir.IntType(8)).Text == "i8*"), want)
 		}
 	}
 }

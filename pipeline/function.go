@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/polly-go/polly-go/internal/analysis/source"
 	"github.com/polly-go/polly-go/internal/remark"
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/ir"
@@ -20,9 +21,6 @@ const (
 	reasonNameClash    remark.Reason = "name-clash"
 	reasonBisectLimit  remark.Reason = "bisect-limit"
 )
-
-// skipAnnotation exempts a function: __attribute__((annotate("polly-go.skip"))).
-const skipAnnotation = "polly-go.skip"
 
 // The names under which the work before and after the passes is reported.
 const (
@@ -70,8 +68,8 @@ func (r *runner) runFunction(ctx context.Context, d *ir.Definition) (*Result, er
 func (j *journey) read(d *ir.Definition) {
 	u := j.unit
 	defer u.attribute(readStage)
-	if slices.Contains(d.Annotations, skipAnnotation) {
-		u.reject(u.location(), reasonSkipped, "the function is annotated with "+skipAnnotation, "")
+	if source.IsExempt(d) {
+		u.reject(u.location(), reasonSkipped, "the function is annotated with "+source.SkipAnnotation, "")
 		return
 	}
 	if d.BlockAddressTaken {

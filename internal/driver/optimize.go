@@ -8,14 +8,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/polly-go/polly-go/internal/analysis/source"
 	"github.com/polly-go/polly-go/ir"
 )
 
 // lightPasses turn a front end's output into the form that the optimizer does best on: small
 // functions inlined and variables in registers, but the loops still as they were written.
 const lightPasses = "cgscc(inline,function(sroa,early-cse,simplifycfg))"
-
-const skipAnnotation = "polly-go.skip"
 
 // optimized is the outcome of the optimizer on one module.
 type optimized struct {
@@ -24,20 +23,20 @@ type optimized struct {
 	log     []byte // remarks and warnings
 }
 
-// optimizeRaw optimizes the IR that a compiler's front end made of the named source.
-func (s *session) optimizeRaw(ctx context.Context, compiler, source string, raw []byte) (optimized, error) {
+// optimizeRaw optimizes the IR that a compiler's front end made of the source at path.
+func (s *session) optimizeRaw(ctx context.Context, compiler, path string, raw []byte) (optimized, error) {
 	code := withoutUseLists(raw)
-	module, err := ir.Parse(filepath.Base(source)+".ll", string(code))
+	module, err := ir.Parse(filepath.Base(path)+".ll", string(code))
 	if err != nil {
 		return optimized{}, err
 	}
 	var result optimized
 	switch opt, missing := toolsOf(compiler).find(optTool); {
 	case hasLoop(module) && missing == nil:
-		result, err = s.optimizeLight(ctx, opt, source, code, exemptFunctions(module))
+		result, err = s.optimizeLight(ctx, opt, path, code, exemptFunctions(module))
 	case hasLoop(module) || s.writesFiles():
 		// The optimizer manages without opt, but cannot see through calls then.
-		result, err = s.optimize(ctx, source, code)
+		result, err = s.optimize(ctx, path, code)
 	}
 	if !result.changed {
 		result.code = raw // the light passes alone would change the object
@@ -65,7 +64,7 @@ func hasLoop(module *ir.Module) bool {
 func exemptFunctions(module *ir.Module) []string {
 	var names []string
 	for _, d := range module.Definitions() {
-		if !slices.Contains(d.Annotations, skipAnnotation) {
+		if !source.IsExempt(d) {
 			continue
 		}
 		if f, err := d.Parse(); err == nil {
@@ -79,7 +78,7 @@ func exemptFunctions(module *ir.Module) []string {
 
 // optimizeLight runs the light passes and then the optimizer. For that long, the exempt functions
 // are kept out of line: inlined, their loops would be their callers'.
-func (s *session) optimizeLight(ctx context.Context, opt, source string, raw []byte, exempt []string) (optimized, error) {
+func (s *session) optimizeLight(ctx context.Context, opt, path string, raw []byte, exempt []string) (optimized, error) {
 	prepare := []string{"-passes=forceattrs," + lightPasses}
 	restore := []string{"-passes=forceattrs"}
 	for _, name := range exempt {
@@ -90,7 +89,7 @@ func (s *session) optimizeLight(ctx context.Context, opt, source string, raw []b
 	if err != nil {
 		return optimized{}, err
 	}
-	result, err := s.optimize(ctx, source, light)
+	result, err := s.optimize(ctx, path, light)
 	if result.changed && len(exempt) > 0 {
 		result.code, err = runOpt(ctx, opt, result.code, restore...)
 	}
@@ -102,13 +101,13 @@ func runOpt(ctx context.Context, opt string, code []byte, flags ...string) ([]by
 	return out.stdout, err
 }
 
-// optimize runs the optimizer on the IR that came from the named source.
-func (s *session) optimize(ctx context.Context, source string, code []byte) (optimized, error) {
+// optimize runs the optimizer on the IR that came from the source at path.
+func (s *session) optimize(ctx context.Context, path string, code []byte) (optimized, error) {
 	dir, err := s.tempDir()
 	if err != nil {
 		return optimized{}, err
 	}
-	in := filepath.Join(dir, filepath.Base(source)+".ll")
+	in := filepath.Join(dir, filepath.Base(path)+".ll")
 	if err := os.WriteFile(in, code, 0o600); err != nil {
 		return optimized{}, err
 	}

@@ -1,7 +1,6 @@
 package scop
 
 import (
-	"math/bits"
 	"slices"
 
 	"github.com/polly-go/polly-go/internal/isl"
@@ -31,25 +30,6 @@ func (a *Access) ValueType() *ir.Type {
 		return a.Instr.Args[0].Type()
 	}
 	return a.Instr.Typ
-}
-
-// Alignment returns an alignment that holds for an exact access, and for any new array of its type.
-func (a *Access) Alignment() int64 {
-	t := a.ValueType()
-	if t.Kind == ir.Vector {
-		t = t.Elem
-	}
-	align := int64(1)
-	switch {
-	case t.Kind == ir.Pointer:
-		align = 4
-	case t.Bits >= 8:
-		align = min(8, int64(1)<<bits.TrailingZeros(uint(t.Bits/8)))
-	}
-	if a.Instr.Align > 0 {
-		return min(align, a.Instr.Align)
-	}
-	return align
 }
 
 // NewStorage adds an array for values of like: on the heap, or with no sizes a register.

@@ -56,6 +56,10 @@ void shift(long n, int a[][100]) {
   for (long i = 1; i < n; i++)
     for (long j = 0; j < 100; j++) a[i][j] = a[i - 1][j] + 1;
 }
+void once(long n, long m, double *a) {
+  for (long i = 0; i < n; i++)
+    for (long j = 0; j < m && j < 1; j++) a[i] *= 2;
+}
 void scale(long n, double a[restrict][4000], double b[restrict][4000]) {
   for (long i = 0; i < n; i++)
     for (long j = 0; j < 4000; j++) a[i][j] = 2 * b[i][j];
@@ -64,6 +68,7 @@ void scale(long n, double a[restrict][4000], double b[restrict][4000]) {
 		{"-only=sums -passes=scops,codegen", "parallel outermost-parallel|innermost reduction-parallel"},
 		{"-only=shift -passes=scops,codegen", "|innermost parallel outermost-parallel innermost-parallel"},
 		{"-only=scale -parallel", "parallel outermost-parallel executed-in-parallel|innermost parallel innermost-parallel"},
+		{"-only=once -parallel -passes=scops,schedule<force>", "innermost parallel outermost-parallel innermost-parallel"},
 		{"-only=shift -parallel-force -passes=scops,schedule<force>", "|innermost parallel outermost-parallel innermost-parallel executed-in-parallel"},
 	} {
 		var comments []string

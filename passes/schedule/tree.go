@@ -59,7 +59,7 @@ func (p *planner) marks(n *cost.Nest, outer []*cost.Loop, share bool) *scop.Loop
 	_, _, flat := chainOf(n.Children[0])
 	innermost := flat && n.Children[0].Loop == nil
 	marks := &scop.Loop{Vector: l.Vector, Jam: l.Jam}
-	marks.Threads = share && l.Parallel && (!innermost || p.settings.ParallelForce) && p.trips(n, outer) >= minSharedTrips
+	marks.Threads = share && l.Parallel && (p.holdsLoop(n) || p.settings.ParallelForce) && p.trips(n, outer) >= minSharedTrips
 	marks.Parallel = l.Parallel && (innermost || marks.Threads || marks.Lanes() > 1)
 	if innermost && p.trips(n, outer) >= minUnrolledTrips {
 		marks.Unroll = unrolling(pieces, outer)
@@ -74,6 +74,16 @@ func (p *planner) marks(n *cost.Nest, outer []*cost.Loop, share bool) *scop.Loop
 		}
 	}
 	return marks
+}
+
+// holdsLoop reports whether a loop inside n has more than one iteration, and so will be generated.
+func (p *planner) holdsLoop(n *cost.Nest) bool {
+	return slices.ContainsFunc(n.Children, func(child *cost.Nest) bool {
+		return p.holdsLoop(child) || child.Loop != nil && slices.ContainsFunc(p.piecesIn(child), func(piece piece) bool {
+			lead := child.Loop.Leads[piece.index]
+			return lead >= 0 && piece.work.Extents[lead] > 1
+		})
+	})
 }
 
 // taps returns the iterations of n and the loops in it if they are a small window of constant size

@@ -19,7 +19,7 @@ func (s *simplifier) removeRedundant() {
 	for _, st := range s.Scop.Stmts {
 		for _, write := range st.Accesses {
 			value := write.TryGetValueStored()
-			if value == nil || !write.Exact || !mayBeInMemory(st, value) {
+			if value == nil || !write.Exact || !mayBeInMemory(st, value) || s.quick && s.copiesScalar(st, write, value) {
 				continue
 			}
 			what := coalescedWrites
@@ -50,6 +50,13 @@ func mayBeInMemory(st *scop.Stmt, value ir.Value) bool {
 		return true
 	}
 	return len(storesOf(st, value)) > 1
+}
+
+// copiesScalar reports whether write takes the value of one scalar to another. Chains of such copies
+// are slow to follow, and delicm merges them.
+func (s *simplifier) copiesScalar(st *scop.Stmt, write *scop.Access, value ir.Value) bool {
+	load := st.LoadOf(value)
+	return load != nil && load.Latest != write.Latest && s.isScalar(load) && s.isScalar(write)
 }
 
 func storesOf(st *scop.Stmt, value ir.Value) []*scop.Access {

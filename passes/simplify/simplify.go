@@ -44,7 +44,7 @@ func New() *pipeline.Pass {
 		Name: "simplify",
 		Doc:  "remove writes, instructions and statement instances that have no effect",
 		Options: []pipeline.Option{
-			{Name: "quick", Doc: "take all writes to arrays that outlive the SCoP to be seen, which spares most of the dataflow", Default: "false"},
+			{Name: "quick", Doc: "keep copies between scalars, and all writes to arrays that outlive the SCoP, which spares most of the dataflow", Default: "false"},
 		},
 		Requires:    []string{"scopinfo"},
 		BudgetShare: 0.5,

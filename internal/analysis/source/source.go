@@ -14,6 +14,12 @@ import (
 // maxScopes bounds a walk through scopes, which bad input may make circular.
 const maxScopes = 64
 
+// SkipAnnotation is what a user gives to __attribute__((annotate(…))) to exempt a function.
+const SkipAnnotation = "polly-go.skip"
+
+// IsExempt reports whether the user wants d left alone.
+func IsExempt(d *ir.Definition) bool { return slices.Contains(d.Annotations, SkipAnnotation) }
+
 // Location returns the place of an instruction.
 func Location(m *ir.Module, in *ir.Instr) remark.Location {
 	return resolve(m, in.Metadata("dbg"), in.Line)
