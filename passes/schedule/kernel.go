@@ -115,7 +115,7 @@ func (k *kernel) streaming() *cost.Nest {
 			c.offer(cost.Around(k.body, slices.Concat(k.loops, rest, []*cost.Loop{x.loop()})...), margin)
 		}
 		for _, y := range k.parallel {
-			if y == x {
+			if y == x || k.core.Loop == nil && k.perfect && !k.crossesRows(x) {
 				continue
 			}
 			// Tiles keep the lines of an access that runs across the rows.
@@ -141,6 +141,15 @@ func (k *kernel) streaming() *cost.Nest {
 		}
 	}
 	return c.best
+}
+
+// crossesRows reports whether some access goes to another row at each step along x, or stays the
+// same from row to row. Either makes use of a line long after it was fetched.
+func (k *kernel) crossesRows(x *axis) bool {
+	return slices.ContainsFunc(k.parallel, func(y *axis) bool { return y != x && k.reusedAlong(y) }) ||
+		slices.ContainsFunc(k.g.parts, func(part *part) bool {
+			return slices.ContainsFunc(part.work.Refs, func(r *cost.Ref) bool { return r.Step(x.leads[part.index]) > cost.MaxInterleaved*r.Bytes })
+		})
 }
 
 // transposes reports whether the group writes along y what it reads along x, and can do so in vectors.
