@@ -67,8 +67,10 @@ func (o *origin) measureConstants(context isl.Set) {
 					involved |= 1 << c
 				}
 			}
-			if involved&o.work.Exact != 0 {
-				o.work.Ragged |= involved &^ o.work.Exact
+			for c := range o.coords {
+				if involved.Has(c) {
+					o.work.Tied[c] |= involved &^ (1 << c)
+				}
 			}
 			if involved.Count() > 1 && cuts < 2 {
 				cuts++

@@ -46,7 +46,7 @@ func (p *planner) work(part *part, v view) *cost.Work {
 		if part.cut != nil {
 			w.Density *= part.cut.share
 			w.Exact &^= part.cut.before | part.cut.inside | part.cut.after
-			w.Even = part.cut.inside
+			w.Even, w.Tied = part.cut.inside, [cost.MaxLoops]cost.Coords{}
 			for c := range part.coords {
 				if part.cut.inside.Has(c) {
 					w.Extents[c] = min(w.Extents[c], float64(v.strip))

@@ -40,7 +40,18 @@ func (p *pricing) compute(l *leaf) float64 {
 		perIteration = math.Sqrt(math.Hypot(perIteration*perIteration, chain*chain))
 	}
 	perIteration += p.entry(b) / trips
-	return perIteration / instances / b.utilization()
+	return perIteration/instances/b.utilization() + b.ramps()
+}
+
+// ramps returns one instance's share of the cycles in which the lanes of a vector run alone, because
+// the bounds of the innermost loop differ among them.
+func (b *body) ramps() float64 {
+	const cyclesAlone = 8
+	inner := b.levels[b.inner]
+	if b.vector < 0 || b.byLLVM || b.interior || inner.Lanes() > 1 || !b.Tied[b.vector].Has(inner.lead) || b.Exact.Has(inner.lead) {
+		return 0
+	}
+	return cyclesAlone * min(b.width*b.copies[b.vector]/b.extents[inner.lead], 1)
 }
 
 func (p *pricing) newBody(l *leaf) *body {
@@ -78,7 +89,8 @@ func (p *pricing) leaveToLLVM(b *body) {
 		if peer.LaneBytes == 0 || peer.SetsErrno || !at.Parallel && !peer.Reorderable || peer.within(b.inner+1) > TinyLoop*TinyLoop {
 			return
 		}
-		if peer.Ragged.Has(at.Leads[peer.Origin]) && !peer.interior {
+		// Near the ends of a row, a window skips some of its taps.
+		if lead := at.Leads[peer.Origin]; lead >= 0 && !peer.Exact.Has(lead) && peer.Tied[lead]&peer.Exact != 0 && !peer.interior {
 			return
 		}
 		widest = max(widest, peer.LaneBytes)

@@ -17,8 +17,8 @@ type Work struct {
 	Exact   Coords
 	// Even are the coordinates that run over one whole tile.
 	Even Coords
-	// Ragged are the coordinates near whose ends a short loop skips some of its iterations.
-	Ragged Coords
+	// Tied gives for each coordinate the others that share a bound with it, as in a triangle.
+	Tied [MaxLoops]Coords
 	// Density is the share of the box that the instances fill.
 	Density float64
 }
