@@ -68,7 +68,7 @@ func TestPlansKeepTheBits(t *testing.T) {
 			t.Parallel()
 			k := testkit.New(t)
 			k.LinkFlags = append(k.LinkFlags, k.OpenMP())
-			flags := append(test.flags, "-skip=main", "-passes=scops,simplify,optree,delicm,simplify,schedule<force>")
+			flags := append(test.flags, "-skip=main", "-passes=scops,simplify<quick>,optree,delicm,simplify<quick>,schedule<force>")
 			k.Compare(k.IR(shapes, test.form, test.march), flags...).RequireOptimized(slices.Collect(maps.Keys(plans()))...)
 		})
 	}

@@ -213,6 +213,28 @@ KERNEL void bound_in_a_row(int n, unsigned **a) {
       a[i][j] = (a[i][j] + 2) % 5;
 }
 
+// model three_levels 2
+KERNEL long three_levels(int n, int m, double *past, double *now, double *next) {
+  for (int t = 0; t < n; t++) {
+    for (int i = 1; i < m - 1; i++)
+      next[i] = now[i - 1] + now[i + 1] - past[i];
+    double *spare = past;
+    past = now, now = next, next = spare;
+  }
+  return now - past;
+}
+
+// model allocation_read_later 2
+KERNEL long allocation_read_later(int n, int m, unsigned *a) {
+  unsigned *t = calloc(LD * LD, sizeof *t);
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < m; j++)
+      t[i * LD + j] = a[i * LD + j] * 3, a[i * LD + j] += t[i * LD + j];
+  long later = hash(0, t, LD * LD * sizeof *t);
+  free(t);
+  return later;
+}
+
 /* Rows that interleave, in no order; then ones that overlap in one element, and the same twice. */
 __attribute__((optnone, noinline)) static void run_row_pointers(int n, int m) {
   double *c[LD], *a[LD];
@@ -253,6 +275,8 @@ int main(void) {
     RUN(byte_counts(n, m, X, (unsigned char *)Y));
     RUN(histogram(n, m, X, Y)), RUN(scatter(n, m, X, Y)), RUN(local_buffer(n, X));
     SHOW(roots(n, m, D, E)), SHOW(last_error(n, m, D, E)), RUN(reads_all(n, m, X));
+    SHOW(three_levels(n, m, D, D + 99, D + 300)), SHOW(three_levels(n, m, D, D + 99, D + 1));
+    SHOW(allocation_read_later(n, m, X));
     run_row_pointers(n, m);
   }
 }
