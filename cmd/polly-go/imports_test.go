@@ -14,8 +14,8 @@ const modulePath = "github.com/polly-go/polly-go/"
 func layers() [][]string {
 	return [][]string{
 		{"ir", "internal/isl", "internal/remark", "proto", "internal/toolchain"},
-		{"internal/analysis", "internal/driver"},
-		{"internal/scop"},
+		{"internal/analysis"},
+		{"internal/scop", "internal/driver"},
 		{"pipeline"},
 		{"passes", "plugins", "internal/report"},
 		{"internal/testkit"},

@@ -19,12 +19,9 @@ func holdAll(job *pipeline.Job) {
 	// refused are the accesses of which some instance cannot be held in the loop.
 	refused := map[*scop.Node][]scop.AccessRef{}
 	for _, t := range touches {
-		if !slices.ContainsFunc(touches, func(w dataflow.Touch) bool {
+		holds := slices.ContainsFunc(touches, func(w dataflow.Touch) bool {
 			return w.Array == t.Array && w.Access.IsWrite() && w.SharedLoops(t.Placed) == len(t.Loops)
-		}) {
-			continue
-		}
-		holds := true
+		})
 		for _, loop := range slices.Backward(t.Loops) {
 			if !isChain(loop) {
 				break
