@@ -14,12 +14,12 @@ func holdAll(job *pipeline.Job) {
 	a, s := job.Arena, job.Scop
 	context := s.Context(a)
 	touches := slices.DeleteFunc(dataflow.Touches(a, s, dataflow.Runs(a, s)), func(t dataflow.Touch) bool {
-		return len(t.Loops) == 0 || t.Array.Class == scop.Register || t.Cells.IsEmpty()
+		return len(t.Loops) == 0 || t.Cells.IsEmpty()
 	})
 	// refused are the accesses of which some instance cannot be held in the loop.
 	refused := map[*scop.Node][]scop.AccessRef{}
 	for _, t := range touches {
-		holds := slices.ContainsFunc(touches, func(w dataflow.Touch) bool {
+		holds := t.Array.Class != scop.Register && slices.ContainsFunc(touches, func(w dataflow.Touch) bool {
 			return w.Array == t.Array && w.Access.IsWrite() && w.SharedLoops(t.Placed) == len(t.Loops)
 		})
 		for _, loop := range slices.Backward(t.Loops) {
