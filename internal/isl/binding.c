@@ -35,3 +35,27 @@ pg_piece pg_pw_aff_piece(isl_pw_aff *f, int index) {
   isl_pw_aff_foreach_piece(f, keep_piece, &piece);
   return piece;
 }
+
+// Coalescing can crash on a disjunct with local variables that has rational points but no integer
+// ones, so those are dropped first. After an error the object is NULL, which isl passes on.
+#define PG_COALESCE(type) \
+  isl_##type *pg_##type##_coalesce(isl_##type *whole) { \
+    isl_basic_##type##_list *parts = isl_##type##_get_basic_##type##_list(whole); \
+    isl_##type *kept = isl_##type##_empty(isl_##type##_get_space(whole)); \
+    int count = isl_basic_##type##_list_size(parts), dropped = 0; \
+    for (int i = 0; count > 1 && i < count; i++) { \
+      isl_basic_##type *part = isl_basic_##type##_list_get_at(parts, i); \
+      if (isl_basic_##type##_dim(part, isl_dim_div) > 0 && isl_basic_##type##_is_empty(part) == isl_bool_true) { \
+        isl_basic_##type##_free(part); \
+        dropped = 1; \
+      } else { \
+        kept = isl_##type##_union(kept, isl_##type##_from_basic_##type(part)); \
+      } \
+    } \
+    isl_basic_##type##_list_free(parts); \
+    isl_##type##_free(dropped ? whole : kept); \
+    return isl_##type##_coalesce(dropped ? kept : whole); \
+  }
+
+PG_COALESCE(set)
+PG_COALESCE(map)

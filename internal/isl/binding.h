@@ -37,4 +37,6 @@ typedef struct { isl_set *where; isl_aff *value; int skip; } pg_piece;
 
 void pg_free_all(pg_object *objects, size_t n);
 int pg_quota_spent(isl_ctx *ctx);
+isl_set *pg_set_coalesce(isl_set *whole);
+isl_map *pg_map_coalesce(isl_map *whole);
 pg_piece pg_pw_aff_piece(isl_pw_aff *f, int index);

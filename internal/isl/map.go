@@ -65,7 +65,7 @@ func (m Map) Subtract(other Map) Map { return m.a.relation(C.isl_map_subtract(m.
 
 func (m Map) Coalesce() Map {
 	key := call{operation: "Coalesce", x: unsafe.Pointer(m.p)}
-	return once(&m.a.relations, key, func() Map { return m.a.relation(C.isl_map_coalesce(m.take())) })
+	return once(&m.a.relations, key, func() Map { return m.a.relation(C.pg_map_coalesce(m.take())) })
 }
 
 func (m Map) IntersectParams(set Set) Map {

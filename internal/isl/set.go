@@ -45,7 +45,7 @@ func (s Set) Intersect(other Set) Set { return s.a.set(C.isl_set_intersect(s.tak
 
 func (s Set) Subtract(other Set) Set { return s.a.set(C.isl_set_subtract(s.take(), other.take())) }
 
-func (s Set) Coalesce() Set { return s.a.set(C.isl_set_coalesce(s.take())) }
+func (s Set) Coalesce() Set { return s.a.set(C.pg_set_coalesce(s.take())) }
 
 func (s Set) Gist(other Set) Set { return s.a.set(C.isl_set_gist(s.take(), other.take())) }
 

@@ -22,6 +22,8 @@ type Func struct {
 
 	doomed map[*ir.Block]bool
 	succs  map[*ir.Block][]*ir.Block
+	// escapes remembers whether a path from the first block ends the iteration before the second.
+	escapes map[[2]*ir.Block]bool
 	// backward lists the blocks in the order of post's nodes; nil stands for the function's end.
 	backward  []*ir.Block
 	postIndex map[*ir.Block]int
@@ -32,6 +34,7 @@ type Func struct {
 func New(m *ir.Module, f *ir.Func) *Func {
 	g := cfg.New(f)
 	fn := &Func{Graph: g, Module: m, IR: f, Loops: g.Loops(), doomed: map[*ir.Block]bool{}, succs: map[*ir.Block][]*ir.Block{}}
+	fn.escapes = map[[2]*ir.Block]bool{}
 	fn.findDoomed()
 	for _, b := range g.Blocks {
 		if fn.Loops.Of(b) == nil && fn.ClosesIrreducible(b) {
@@ -162,7 +165,10 @@ func (f *Func) Follows(b, a *ir.Block) bool {
 	if f.Loops.Of(b) != l || !f.PostDominates(b, a) {
 		return false
 	}
-	escapes := false
+	escapes, known := f.escapes[[2]*ir.Block{a, b}]
+	if known {
+		return !escapes
+	}
 	cfg.ReversePostOrder(a, func(at *ir.Block) []*ir.Block {
 		if l == nil || at == b || escapes {
 			return nil
@@ -170,5 +176,6 @@ func (f *Func) Follows(b, a *ir.Block) bool {
 		escapes = slices.ContainsFunc(f.Succs(at), func(s *ir.Block) bool { return s == l.Header || !f.Loops.Holds(l, s) })
 		return f.Succs(at)
 	})
+	f.escapes[[2]*ir.Block{a, b}] = escapes
 	return !escapes
 }
