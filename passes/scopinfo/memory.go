@@ -182,7 +182,7 @@ func (m *memory) watch(class *scev.Class) {
 	m.affine.want(leader.Address.Poly)
 	cell := &array{offset: leader.Address.Sub(leader.Address.Base.Poly()), lane: unmodelled}
 	for _, load := range class.Members {
-		if load.Op == ir.Load {
+		if load.Op == ir.Load && !m.Avoided[load.Block] {
 			r := m.referenceOf(load)
 			m.guard.trust(m.placeOf(load.Block), leader.Address.Premises, load)
 			cell.touches = append(cell.touches, &touch{

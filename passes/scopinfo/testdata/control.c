@@ -194,8 +194,11 @@ KERNEL void asserted(int n, int m, int size, unsigned *a) {
 // model traced 1
 KERNEL void traced(int n, int verbose, const int *shift, unsigned *a) {
   for (int i = 0; i < n; i++) {
-    if (verbose)
-      printf("%d %u\n", *shift, a[i]);
+    if (verbose) {
+      printf("%d\n", *shift);
+      for (int j = 0; j < 2; j++)
+        printf("%u\n", a[i + *shift] + j);
+    }
     a[i + *shift] += a[i];
   }
 }
