@@ -131,6 +131,7 @@ func (k *kernel) streaming() *cost.Nest {
 				c.offer(cost.Around(sunk, append(k.others(x, y), inLanes(y.loop(), width, cost.Streams/width))...), 1)
 			}
 		}
+		k.offerRowsInStep(c, x)
 		for _, jam := range []int{4, 8} {
 			if k.perfect && len(k.loops) > 0 && k.mayJam && k.width > 1 && jam*k.size <= maxCode && k.runsAlongRows(x) {
 				// Several terms of a sum for each load and store of its element.
@@ -141,6 +142,25 @@ func (k *kernel) streaming() *cost.Nest {
 		}
 	}
 	return c.best
+}
+
+// offerRowsInStep offers to run several rows of a stencil along x together, so that they share their loads.
+func (k *kernel) offerRowsInStep(c *choice, x *axis) {
+	if k.core.Loop != nil || !k.perfect || !k.mayJam || k.width < 2 || !k.runsAlongRows(x) {
+		return
+	}
+	for _, y := range k.parallel {
+		shares := y != x && slices.ContainsFunc(k.g.parts, func(part *part) bool {
+			return slices.ContainsFunc(part.work.Refs, func(r *cost.Ref) bool {
+				return part.work.Lag(r, y.leads[part.index]) > 0 && !writesArray(k.g.parts, r.Array)
+			})
+		})
+		for _, rows := range []int{2, 4} {
+			if shares && rows*k.size <= maxCode {
+				c.offer(cost.Around(k.body, slices.Concat(k.others(x, y), block{y, x, rows, 1, k.width}.loops())...), 1.02)
+			}
+		}
+	}
 }
 
 // crossesRows reports whether some access goes to another row at each step along x, or stays the

@@ -253,6 +253,12 @@ func touchesArray(parts []*part, array *scop.Array) bool {
 	})
 }
 
+func writesArray(parts []*part, array *scop.Array) bool {
+	return slices.ContainsFunc(parts, func(p *part) bool {
+		return slices.ContainsFunc(p.work.Refs, func(r *cost.Ref) bool { return r.Write && r.Array == array })
+	})
+}
+
 func shareArray(x, y []*part) bool {
 	return slices.ContainsFunc(x, func(p *part) bool {
 		return slices.ContainsFunc(p.work.Refs, func(r *cost.Ref) bool { return r.Uses != 0 && touchesArray(y, r.Array) })

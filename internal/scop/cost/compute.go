@@ -137,7 +137,7 @@ func (p *pricing) scalar(b *body, r *Ref) bool {
 
 // transfers returns the loads or stores that r needs for all copies, and the shuffles besides.
 func (b *body) transfers(r *Ref) (memory, shuffles float64) {
-	n := b.copiesOf(r.Uses)
+	n := b.copiesOf(r.Uses) * b.unshared(r)
 	switch step := r.Step(b.vector); {
 	case b.packedAt(r) >= 0:
 		return n, 0
@@ -146,6 +146,9 @@ func (b *body) transfers(r *Ref) (memory, shuffles float64) {
 		return n * b.width, 4 * n * b.width
 	case b.vector < 0 && r.Clamped != 0 && !b.interior:
 		return n, 2 * n
+	case step == r.Bytes && r.spread != nil && r.spread[len(r.spread)-1] > 0:
+		// Neighbours in a row cannot all be aligned, and a vector that straddles two lines counts twice.
+		return n * (1 + (b.width-1)*r.Bytes/lineBytes), 0
 	case step <= r.Bytes:
 		return n, 0
 	case b.byLLVM && step <= MaxInterleaved*r.Bytes && (!r.Write || b.fillsGaps(r, step)):
@@ -154,6 +157,18 @@ func (b *body) transfers(r *Ref) (memory, shuffles float64) {
 		return n * step / r.Bytes, n * step / r.Bytes
 	}
 	return n * b.width, 1.3 * n * b.width
+}
+
+// unshared returns the share of the copies of r that no other access loads as well.
+func (b *body) unshared(r *Ref) float64 {
+	for _, at := range b.levels {
+		if at.Jam > 1 && at.Vector <= 1 && r.spread != nil {
+			if lag := b.Lag(r, at.lead); lag > 0 {
+				return min(float64(lag)/float64(at.Jam), 1)
+			}
+		}
+	}
+	return 1
 }
 
 // fillsGaps reports whether the stores of the loop together write all that lies between those of r.

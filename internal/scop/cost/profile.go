@@ -188,6 +188,32 @@ func latencyFrom(body *ir.Func, source *ir.Instr) float64 {
 	return longest
 }
 
+// Lag returns the fewest steps of coordinate c after which r reads what another access reads now, as the rows of
+// a stencil do, or 0 if it never does. Copies in step then share the load.
+func (p *Profile) Lag(r *Ref, c int) int64 {
+	if r.stored || !r.Uses.Has(c) {
+		return 0
+	}
+	for lag := int64(1); lag <= TinyLoop; lag++ {
+		if slices.ContainsFunc(p.Refs, func(other *Ref) bool { return r.reaches(other, c, lag) }) {
+			return lag
+		}
+	}
+	return 0
+}
+
+func (r *Ref) reaches(other *Ref, c int, steps int64) bool {
+	if !r.parallelTo(other) {
+		return false
+	}
+	for d, coefs := range r.Coefs {
+		if r.Offsets[d]+steps*coefs[c] != other.Offsets[d] {
+			return false
+		}
+	}
+	return true
+}
+
 // parallelTo reports whether two refs move through one array alike.
 func (r *Ref) parallelTo(other *Ref) bool {
 	return r.Array == other.Array && slices.Equal(r.Coefs, other.Coefs)
