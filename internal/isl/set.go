@@ -159,6 +159,8 @@ func (s Set) IsParams() bool { return s.a.truth(C.isl_set_is_params(s.p)) }
 
 func (s Set) IsBounded() bool { return s.a.truth(C.isl_set_is_bounded(s.p)) }
 
+func (s Set) IsSingleton() bool { return s.a.truth(C.isl_set_is_singleton(s.p)) }
+
 func (s Set) IsWrapping() bool { return s.a.truth(C.isl_set_is_wrapping(s.p)) }
 
 func (s Set) DimMinVal(pos int) Val { return s.a.val(C.isl_set_dim_min_val(s.take(), C.int(pos))) }

@@ -165,8 +165,8 @@ func (x *axis) place(g *group, o *origin, c int, placed []*origin) bool {
 	return true
 }
 
-// fallsApartAlong reports whether some statement shares no iteration of x with any other. The cost
-// model would credit their loop with reuse that it does not have.
+// fallsApartAlong reports whether some statement shares at most one of its iterations of x with any other, as a
+// backward loop does with a forward one. The cost model would credit their loop with reuse that it does not have.
 func (g *group) fallsApartAlong(x *axis) bool {
 	origins := g.origins()
 	values := make([]isl.Set, len(origins))
@@ -175,11 +175,16 @@ func (g *group) fallsApartAlong(x *axis) bool {
 	}
 	for i, mine := range values {
 		others := slices.Concat(values[:i], values[i+1:])
-		if len(others) > 0 && !slices.ContainsFunc(others, func(other isl.Set) bool { return !other.IsDisjoint(mine) }) {
+		if len(others) > 0 && !slices.ContainsFunc(others, func(other isl.Set) bool { return runTogether(mine, other) }) {
 			return true
 		}
 	}
 	return false
+}
+
+func runTogether(values, others isl.Set) bool {
+	both := values.Intersect(others)
+	return !both.IsEmpty() && (!both.IsSingleton() || values.IsSingleton() || others.IsSingleton())
 }
 
 // parallelAxes returns those axes of g that carry nothing, and run over different coordinates.

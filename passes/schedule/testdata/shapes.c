@@ -66,9 +66,18 @@ KERNEL(paths) {
 
 KERNEL(steps) {
   FOR(t, 0, 21) {
-    FOR(i, 1, n - 1) FOR(j, 1, m - 1) b[i][j] = 0.25 * (a[i - 1][j] + a[i + 1][j] + a[i][j - 1] + a[i][j + 1]);
+    FOR(i, 1, n - 1) FOR(j, 1, m - 1) b[i][j] = 0.2 * (a[i][j] + a[i - 1][j] + a[i + 1][j] + a[i][j - 1] + a[i][j + 1]);
     FOR(i, 1, n - 1) FOR(j, 1, m - 1) a[i][j] = 0.25 * (b[i - 1][j] + b[i + 1][j] + b[i][j - 1] + b[i][j + 1]);
   }
+}
+
+// The two nests run in opposite directions, and so have no loop to share.
+KERNEL(upward) {
+  FOR(j, 0, m) {
+    double below = 0, further = 0;
+    for (int i = n - 1; i >= 0; i--) b[i][j] = a[i][j] + 0.5 * below - 0.25 * further, further = below, below = b[i][j];
+  }
+  FOR(i, 0, n) FOR(j, 0, m) a[i][j] = b[i][j] + c[i][j];
 }
 
 KERNEL(swapped) {
@@ -130,7 +139,7 @@ static double data[3][CELLS];
 int main(void) {
   void (*kernels[])(int, int, double (*)[], double (*)[], double (*)[]) = {
       product, accumulator, shortest, triangle, factorize, columns, rows, sweep, paths, steps,
-      swapped, transposed, clamped, padded, decimated, roots, stages, stream};
+      upward, swapped, transposed, clamped, padded, decimated, roots, stages, stream};
   const int sizes[][2] = {{1, 1}, {2, 3}, {6, 8}, {7, 9}, {16, 16}, {33, 47}, {47, 33}, {129, 149}};
   FOR(k, 0, (int)(sizeof kernels / sizeof *kernels)) FOR(s, 0, 8) {
     uint64_t hash = 0, bits;
