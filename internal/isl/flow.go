@@ -21,6 +21,11 @@ static isl_map *pg_flow(int n, isl_map **maps, const int *must, const int *level
   pg_access accesses[n + 1];
   for (int i = 0; i <= n; i++)
     accesses[i] = (pg_access){i, levels + i * (n + 1), found + i};
+  // Unlike most of isl, this analysis needs the same parameters in all maps.
+  for (int i = 0; i < n; i++)
+    maps[n] = isl_map_align_params(maps[n], isl_map_get_space(maps[i]));
+  for (int i = 0; i < n; i++)
+    maps[i] = isl_map_align_params(maps[i], isl_map_get_space(maps[n]));
   isl_access_info *info = isl_access_info_alloc(maps[n], &accesses[n], pg_level_before, n);
   for (int i = 0; i < n; i++)
     info = isl_access_info_add_source(info, maps[i], must[i], &accesses[i]);
