@@ -55,6 +55,8 @@ type candidate struct {
 	shared bool
 	// baseline prices the order of the source.
 	baseline func(cost.Sizes) float64
+	// enough is the least predicted gain for which the plan is used.
+	enough float64
 }
 
 func run(job *pipeline.Job) error {
@@ -71,7 +73,7 @@ func run(job *pipeline.Job) error {
 	if best == nil {
 		return decline(alreadyScheduled, "its loops are no longer those of the source, or more than 8 deep", "")
 	}
-	if !force && best.gain(nil) < minGain {
+	if !force && best.gain(nil) < best.enough {
 		return decline(noGain, "no other order of its loops is expected to be faster", "")
 	}
 	best.s.Schedule, best.s.Changed = best.tree, true
@@ -175,8 +177,7 @@ func search(job *pipeline.Job, s *scop.Scop, scalars map[string]bool) *candidate
 			}
 		}
 	}
-	source := p.source(c.whole, view{})
-	c.baseline = func(sizes cost.Sizes) float64 { return p.target.Cycles(source, p.temporaries, sizes) }
+	c.setBaseline()
 	for _, o := range p.origins {
 		p.ideal += c.whole.weight(o) * idealCycles
 	}

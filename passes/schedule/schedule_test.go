@@ -23,6 +23,7 @@ func plans() map[string]string {
 		"rows":        "schedule.jammed",
 		"sweep":       "schedule.jammed",
 		"paths":       "schedule.split",
+		"pivots":      "",
 		"steps":       "schedule.tiled schedule.jammed schedule.vectorized",
 		"upward":      "schedule.vectorized",
 		"swapped":     "schedule.tiled",

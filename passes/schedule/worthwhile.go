@@ -52,7 +52,7 @@ func (c *candidate) worthwhile() *scop.Expr {
 		}
 	}
 	// The model flatters an elaborate plan at small sizes, so more is asked of it there.
-	needed := min(max(c.gain(nil)/3, minGain), 2.5)
+	needed := min(max(c.gain(nil)/3, c.enough), 2.5)
 	// least returns the smallest extent that pays, and goes on paying, for the chosen coordinates.
 	least := func(chosen func(size) bool) int64 {
 		paying := int64(longVector)

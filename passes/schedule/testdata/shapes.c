@@ -64,6 +64,14 @@ KERNEL(paths) {
   FOR(k, 0, n) FOR(i, 0, n) FOR(j, 0, n) a[i][j] = a[i][j] < a[i][k] + a[k][j] ? a[i][j] : a[i][k] + a[k][j];
 }
 
+KERNEL(pivots) {
+  if (n > m) return;
+  FOR(k, 0, n) FOR(i, 0, n) if (i != k) {
+    double factor = a[i][k] / (m + a[k][k] * a[k][k]);
+    FOR(j, 0, m) a[i][j] -= factor * a[k][j];
+  }
+}
+
 KERNEL(steps) {
   FOR(t, 0, 21) {
     FOR(i, 1, n - 1) FOR(j, 1, m - 1) b[i][j] = 0.2 * (a[i][j] + a[i - 1][j] + a[i + 1][j] + a[i][j - 1] + a[i][j + 1]);
@@ -138,8 +146,8 @@ static double data[3][CELLS];
 
 int main(void) {
   void (*kernels[])(int, int, double (*)[], double (*)[], double (*)[]) = {
-      product, accumulator, shortest, triangle, factorize, columns, rows, sweep, paths, steps,
-      upward, swapped, transposed, clamped, padded, decimated, roots, stages, stream};
+      product, accumulator, shortest, triangle, factorize, columns, rows, sweep, paths, pivots,
+      steps, upward, swapped, transposed, clamped, padded, decimated, roots, stages, stream};
   const int sizes[][2] = {{1, 1}, {2, 3}, {6, 8}, {7, 9}, {16, 16}, {33, 47}, {47, 33}, {129, 149}};
   FOR(k, 0, (int)(sizeof kernels / sizeof *kernels)) FOR(s, 0, 8) {
     uint64_t hash = 0, bits;
