@@ -44,7 +44,8 @@ func (l *lowering) call(prefix string, instrument bool) (*call, error) {
 			tests = test.Args
 		}
 		for _, test := range tests {
-			b.Require(b.Holds(test, f.names))
+			// Only at small sizes does it matter how the caller was compiled.
+			b.RequireRarely(b.Holds(test, f.names))
 		}
 	}
 	args := slices.Clone(l.arguments)

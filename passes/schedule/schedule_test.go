@@ -2,6 +2,7 @@ package schedule_test
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -81,6 +82,15 @@ func TestSmallSizesRunTheOriginal(t *testing.T) {
 	runs := k.Compare(k.IR(shapes, testkit.Light), "-only=product").Runs["product"]
 	if runs.Optimized == 0 || runs.Original < 2 {
 		t.Errorf("runs are %+v; want the new code for large sizes, and the original for 1x1 and 2x3", runs)
+	}
+}
+
+func TestTheTestOfTheSizeFavoursTheOriginal(t *testing.T) {
+	k := testkit.New(t)
+	out := k.Read(k.Optimize(k.IR(shapes, testkit.Light), "-only=product").Path)
+	branch := regexp.MustCompile(`label %polly\S*original, !prof (!\d+)`).FindStringSubmatch(out)
+	if branch == nil || !strings.Contains(out, branch[1]+` = !{!"branch_weights", i32 1, i32 2000}`) {
+		t.Errorf("no branch is weighted towards the original: %q", branch)
 	}
 }
 

@@ -20,7 +20,14 @@ func (b *Builder) Branch(cond ir.Value, then, otherwise *ir.Block) *ir.Instr {
 func (b *Builder) Return(value ...ir.Value) { b.Add(&ir.Instr{Op: ir.Ret, Args: value}) }
 
 // Require goes on only if cond holds, and else branches to b.Fail.
-func (b *Builder) Require(cond ir.Value) {
+func (b *Builder) Require(cond ir.Value) { b.require(cond) }
+
+// RequireRarely is Require, and has LLVM lay out code and allocate registers for the case that cond fails.
+func (b *Builder) RequireRarely(cond ir.Value) {
+	b.require(cond, ir.Attachment{Kind: "prof", Node: b.Patch.Node(`!{!"branch_weights", i32 1, i32 2000}`)})
+}
+
+func (b *Builder) require(cond ir.Value, meta ...ir.Attachment) {
 	if n, ok := ir.IntValue(cond); ok && n != 0 {
 		return
 	}
@@ -28,7 +35,7 @@ func (b *Builder) Require(cond ir.Value) {
 		panic(ErrTooLarge)
 	}
 	next := b.NewBlock("holds")
-	b.Branch(cond, next, b.Fail)
+	b.Branch(cond, next, b.Fail).Meta = meta
 	b.Enter(next)
 }
 
