@@ -110,6 +110,10 @@ func (k *kernel) cacheBlocked(b block, across, down []*cost.Ref) *cost.Nest {
 	// terms is how many iterations of the core a panel covers, and inner those in one of its first loop.
 	streams := int64(max(len(k.operands(b.across, b.down)), 1))
 	terms, inner := max(k.target.Caches[0]*3/4/((columns+rows)*element*streams), min(k.target.Caches[0]/256, 128), 2), 1.0
+	if k.target.PanelsInSecondCache(element) {
+		const longPanel = 256
+		terms = max(terms, longPanel/streams)
+	}
 	for _, l := range k.loops[1:] {
 		extent, _ := k.reach(k.g, l.Leads, k.v)
 		inner *= max(extent, 1)

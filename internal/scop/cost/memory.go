@@ -125,6 +125,8 @@ func (p *pricing) memory(l *leaf) float64 {
 			perLine := refill.line + refill.start/l.run(r)
 			if r.stored {
 				perLine += refill.line / 2
+			} else if cache == 0 && l.packedAt(r) >= 0 && p.PanelsInSecondCache(int64(r.Bytes)) {
+				perLine /= 8 // most of the wait hides behind the arithmetic
 			}
 			cycles += lines / sharers * perLine / l.covered(max(from, owner))
 		}

@@ -50,6 +50,13 @@ func TargetOf(m *ir.Module, f *ir.Func, override [3]int64) Target {
 	return t
 }
 
+// PanelsInSecondCache reports whether packed panels of such elements had better be long and stream
+// from the second cache. One that fits the first spans only a few lines of each row of the other
+// operand, and cores with so large a second cache wait long for each new row.
+func (t Target) PanelsInSecondCache(elementBytes int64) bool {
+	return elementBytes <= 4 && t.VectorBytes >= 64 && t.Caches[1] >= 2<<20
+}
+
 // caches counts on only a part of the last level, which cores share.
 func caches(cpu string) [3]int64 {
 	const k, m = 1 << 10, 1 << 20
