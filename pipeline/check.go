@@ -7,6 +7,7 @@ import (
 
 	"github.com/polly-go/polly-go/internal/remark"
 	"github.com/polly-go/polly-go/internal/scop"
+	"github.com/polly-go/polly-go/internal/scop/dataflow"
 	"github.com/polly-go/polly-go/internal/scop/legal"
 )
 
@@ -41,6 +42,9 @@ func (j *journey) check(p *Pass, given []*scop.Scop, s *scop.Scop) error {
 	if i >= 0 && given[i] != s {
 		if err := legal.Check(given[i], s, legal.Trust(p.Trusted), j.unit.budget()); err != nil {
 			return err
+		}
+		if s.Changed && !p.Trusted {
+			dataflow.DropWrapFlags(s)
 		}
 	}
 	if j.VerifyEach {

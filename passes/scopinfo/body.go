@@ -85,7 +85,7 @@ func (b *body) add(in *ir.Instr) *ir.Instr {
 // clone returns a copy of in without the metadata that a new position could make false.
 func clone(in *ir.Instr) *ir.Instr {
 	c := in.Clone()
-	c.Meta = slices.DeleteFunc(c.Meta, func(m ir.Attachment) bool { return m.Kind != "dbg" && m.Kind != "tbaa" && m.Kind != "fpmath" })
+	c.Meta = slices.DeleteFunc(c.Meta, func(m ir.Attachment) bool { return m.Kind != "dbg" && m.Kind != "fpmath" })
 	if c.Call != nil {
 		c.Call.Tail = ""
 	}
@@ -95,6 +95,7 @@ func clone(in *ir.Instr) *ir.Instr {
 // copy adds a copy of in, which belongs to an item or is computed again for it.
 func (b *body) copy(in *ir.Instr, by *item) {
 	c := clone(in)
+	c.Flags = b.code.flagsOf(in)
 	for i := range in.Args {
 		if b.code.addressed(in, &in.Args[i]) == nil {
 			c.Args[i] = b.value(in.Args[i], by)

@@ -191,7 +191,9 @@ func (h *hoister) checkFresh(class *scev.Class, in *ir.Instr, when isl.Set, befo
 			return earlier(load) && (h.order(w.Instr, load) < 0 || h.repeatsBefore(w.Instr.Block, load.Block, before))
 		}
 		for _, source := range sources {
-			if source != class && slices.ContainsFunc(source.Members, seesStore) && h.mayOverlap(w, h.referenceOf(source.Leader())) {
+			if source != class && slices.ContainsFunc(source.Members, func(load *ir.Instr) bool {
+				return load.Op == ir.Load && seesStore(load) && h.mayFeed(w, h.referenceOf(load))
+			}) {
 				return detect.Refuse(detect.UnsafeLoad, in, "%s is found through %s, which an earlier store may have changed",
 					h.Names.Of(in), h.Names.Of(source.Leader()))
 			}

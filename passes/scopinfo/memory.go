@@ -3,6 +3,7 @@ package scopinfo
 import (
 	"slices"
 
+	"github.com/polly-go/polly-go/internal/analysis/alias"
 	"github.com/polly-go/polly-go/internal/analysis/scev"
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/internal/scop/detect"
@@ -24,6 +25,8 @@ type touch struct {
 	elem *ir.Type
 	// anywhere says that nothing is known of the offset; unsure that not all of the bytes may be touched.
 	anywhere, unsure bool
+	// hoisted marks an invariant load.
+	hoisted bool
 
 	array      *array
 	subscripts []scev.Poly
@@ -108,7 +111,7 @@ func (m *memory) newTouch(r *detect.Reference) *touch {
 		t.place, t.elem, t.offset, t.scales = sw.place, sw.elem, t.offset.Add(sw.offset), slices.Concat(t.scales, sw.scales)
 	}
 	if t.elem != nil {
-		t.size = m.sizeOf(t.elem)
+		t.size = alias.StoreSize(m.module.Layout, t.elem)
 	}
 	t.anywhere = !traceable(t.offset) || t.size == 0 && (r.Length == nil || !r.Length.Affine())
 	t.unsure = t.anywhere || m.Host(r.Instr.Block) != r.Instr.Block
@@ -186,7 +189,8 @@ func (m *memory) watch(class *scev.Class) {
 			r := m.referenceOf(load)
 			m.guard.trust(m.placeOf(load.Block), leader.Address.Premises, load)
 			cell.touches = append(cell.touches, &touch{
-				Reference: r, place: m.placeOf(m.Region.Entry), offset: cell.offset, size: m.sizeOf(r.Type), anywhere: !computable(cell.offset),
+				Reference: r, place: m.placeOf(m.Region.Entry), offset: cell.offset, size: alias.StoreSize(m.module.Layout, r.Type),
+				anywhere: !computable(cell.offset), hoisted: true,
 			})
 		}
 	}

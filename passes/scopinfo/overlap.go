@@ -10,21 +10,34 @@ import (
 )
 
 // maxAliasChecks bounds the pairs of address ranges that one guard compares.
-const maxAliasChecks = 256
+const maxAliasChecks = 1024
 
 // mayOverlap reports whether nothing in the program rules out that two references meet.
 func (b *builder) mayOverlap(r, s *detect.Reference) bool {
 	p, q := r.Address.Base.Class.Value, s.Address.Base.Class.Value
 	distinct := r.Row == nil && s.Row == nil && alias.DistinctObjects(b.module, p, q)
 	constant := r.Row == nil && alias.Constant(b.module, p) || s.Row == nil && alias.Constant(b.module, q)
-	return !distinct && !constant && !alias.DistinctTypes(b.module, r.Instr.Metadata("tbaa"), s.Instr.Metadata("tbaa"))
+	return !distinct && !constant
+}
+
+// mayFeed reports whether an invariant load may see what a write has stored. It runs before all of the
+// region, so no other kind of overlap matters.
+func (b *builder) mayFeed(write, load *detect.Reference) bool {
+	return b.mayOverlap(write, load) && !alias.NeverFeeds(b.module, write.Instr, load.Instr)
 }
 
 // conflict returns a touch of each array such that one writes what the other may touch, or nils.
 func (m *memory) conflict(a, b *array) (*touch, *touch) {
+	if !a.written() {
+		a, b = b, a
+	}
 	for _, t := range a.touches {
 		for _, u := range b.touches {
-			if (t.Write || u.Write) && m.mayOverlap(t.Reference, u.Reference) {
+			meets := m.mayOverlap
+			if u.hoisted {
+				meets = m.mayFeed
+			}
+			if (t.Write || u.Write) && meets(t.Reference, u.Reference) {
 				return t, u
 			}
 		}
@@ -92,7 +105,7 @@ func (b *builder) unbounded(r, other *detect.Reference) *detect.Refusal {
 // In code that is not numeric, it is the fate of most regions.
 func (b *builder) screenUnbounded(u users) *detect.Refusal {
 	counts := func(r *detect.Reference) bool {
-		return r.Row == nil && r.Type != nil && (r.Write || len(u[r.Instr]) > 0)
+		return r.Row == nil && r.Type != nil && (r.Write || len(u[r.Instr]) > 0 && !slices.Contains(b.Required, b.ClassOf(r.Instr)))
 	}
 	for _, r := range b.References {
 		if !counts(r) || traceable(r.Address.Sub(r.Address.Base.Poly())) {

@@ -58,6 +58,9 @@ func (m *memory) watchTables() error {
 		}
 		loaded := m.loadedRows(table)
 		between := loaded.Apply(m.a.Map("{ [r] -> [s] : s >= r }")).Intersect(loaded.Apply(m.a.Map("{ [r] -> [s] : s <= r }")))
+		if m.Func.Sanitized() {
+			between = loaded
+		}
 		for _, a := range arrays {
 			for _, t := range a.touches {
 				if !m.exact(t) {

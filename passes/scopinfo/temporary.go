@@ -2,20 +2,26 @@ package scopinfo
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/polly-go/polly-go/internal/analysis/cfg"
 	"github.com/polly-go/polly-go/internal/analysis/effect"
+	"github.com/polly-go/polly-go/internal/scop/detect"
 	"github.com/polly-go/polly-go/ir"
 )
 
 // isTemporary reports whether base is a stack slot or an allocation that nothing reads once the
-// region has ended.
+// region has ended: no later code, and no later run of the region, under this name or another.
 func (c *code) isTemporary(base ir.Value) bool {
-	object := allocationOf(base)
-	if object == nil {
+	object := c.allocationOf(base)
+	if object == nil || c.returnsTwice() {
 		return false
 	}
-	// In a loop, the region itself might see what it left the last time.
-	fresh := c.Func.Tangle == nil && (c.outer() == nil || object.Call != nil && c.Func.Loops.Of(object.Block) == c.outer() && object == base)
+	// renewals are the blocks after which base holds nothing that was stored before.
+	var renewals []*ir.Block
+	if object == base {
+		renewals = append(renewals, object.Block)
+	}
 	derived := []*ir.Instr{object}
 	for i := 0; i < len(derived); i++ {
 		for _, user := range c.users[derived[i]] {
@@ -25,37 +31,75 @@ func (c *code) isTemporary(base ir.Value) bool {
 					derived = append(derived, user)
 				}
 			case effect.IsLifetime(user):
-				fresh = fresh || c.Func.Loops.Holds(c.outer(), user.Block) && effect.Intrinsic(user) == "lifetime.start" && c.precedesAll(user, object)
+				if effect.Intrinsic(user) == "lifetime.start" && c.precedesAll(user, object) {
+					renewals = append(renewals, user.Block)
+				}
 			case user.Op == ir.Store && user.Args[0] != derived[i], effect.Of(c.module, user) == effect.Fill:
-			case user.Op == ir.ICmp, frees(user), c.onlyMeasures(user):
+			case user.Op == ir.ICmp, c.frees(user), c.onlyMeasures(user):
 			case !c.Inside(user), user.Op != ir.Load && effect.Of(c.module, user) != effect.Copy:
+				return false
+			case slices.ContainsFunc(c.refs[user], func(r *detect.Reference) bool {
+				return r.Pointer() == derived[i] && r.Address.Base.Class.Value != base
+			}):
 				return false
 			}
 		}
 	}
-	return fresh
+	return !c.runsAgain(renewals)
+}
+
+// runsAgain reports whether control can get from the end of the region to its accesses without
+// passing one of the given blocks.
+func (c *code) runsAgain(without []*ir.Block) bool {
+	if slices.ContainsFunc(without, func(b *ir.Block) bool { return b == c.Region.Entry || c.Inside(b.Terminator()) }) {
+		return false
+	}
+	return slices.Contains(cfg.ReversePostOrder(c.Region.Exit, func(b *ir.Block) []*ir.Block {
+		if slices.Contains(without, b) {
+			return nil
+		}
+		return b.Succs()
+	}), c.Region.Entry)
+}
+
+// returnsTwice reports whether the function calls setjmp or its like, which adds edges that no graph shows.
+func (c *code) returnsTwice() bool {
+	for in := range c.Func.IR.Instrs {
+		if in.Call != nil && (effect.Attributes(c.module, in).Has("returns_twice") || effect.Intrinsic(in) == "eh.sjlj.setjmp") {
+			return true
+		}
+	}
+	return false
 }
 
 // allocationOf returns the instruction that makes the object at base, or nil. A container that may be
 // empty holds either that or null.
-func allocationOf(base ir.Value) *ir.Instr {
+func (c *code) allocationOf(base ir.Value) *ir.Instr {
 	in, ok := base.(*ir.Instr)
 	if ok && in.Op == ir.Phi && len(in.Args) == 2 {
 		if null := slices.IndexFunc(in.Args, func(v ir.Value) bool { return v.Ref() == "null" }); null >= 0 {
 			in, ok = in.Args[1-null].(*ir.Instr)
 		}
 	}
-	if ok && (in.Op == ir.Alloca || callsLibrary(in, "malloc", "calloc", "aligned_alloc", "_Znwm", "_Znam") && in.Call.ResultAttrs.Has("noalias")) {
+	if ok && (in.Op == ir.Alloca || c.callsAllocator(in, "alloc", "malloc", "calloc", "aligned_alloc", "_Znwm", "_Znam") && in.Call.ResultAttrs.Has("noalias")) {
 		return in
 	}
 	return nil
 }
 
-func frees(in *ir.Instr) bool {
-	return callsLibrary(in, "free", "_ZdlPv", "_ZdlPvm", "_ZdaPv", "_ZdaPvm")
+func (c *code) frees(in *ir.Instr) bool {
+	return c.callsAllocator(in, "free", "free", "_ZdlPv", "_ZdlPvm", "_ZdaPv", "_ZdaPvm")
 }
 
-func callsLibrary(in *ir.Instr, names ...string) bool { return slices.Contains(names, in.Callee()) }
+// callsAllocator reports whether in calls a function of that allockind, or the library's own function
+// of one of the names.
+func (c *code) callsAllocator(in *ir.Instr, kind string, names ...string) bool {
+	if in.Call == nil || c.module.Expand(in.Call.Attrs).Has("nobuiltin") {
+		return false
+	}
+	kinds, _ := effect.Attributes(c.module, in).Arg("allockind")
+	return slices.Contains(names, in.Callee()) || slices.Contains(strings.Split(strings.Trim(kinds, `"`), ","), kind)
+}
 
 // onlyMeasures reports whether in takes an address just to subtract it from another, or another from it.
 func (c *code) onlyMeasures(in *ir.Instr) bool {

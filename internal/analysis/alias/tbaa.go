@@ -10,7 +10,25 @@ import (
 // maxTypeDepth bounds a walk through type nodes, which bad input may make circular.
 const maxTypeDepth = 32
 
-// DistinctTypes reports whether two !tbaa tags rule out that their accesses overlap.
+// NeverFeeds reports whether two !tbaa tags show that the load never sees what the store wrote.
+//
+// That is all that tags say between any two instances. C and C++ let a store change the type of memory, so
+// a store may well overlap an earlier load or store of another type. Flang names variables and not types,
+// and only within one call, but it does keep descriptors apart from data.
+func NeverFeeds(m *ir.Module, store, load *ir.Instr) bool {
+	stored, loaded := store.Metadata("tbaa"), load.Metadata("tbaa")
+	if !DistinctTypes(m, stored, loaded) {
+		return false
+	}
+	name := func(node string) string { return m.Node(node).Operands[0] }
+	path := ancestry(m, loaded)
+	root := name(path[len(path)-1])
+	return root == `!"Simple C/C++ TBAA"` || root == `!"Simple C++ TBAA"` ||
+		strings.HasPrefix(root, `!"Flang `) && name(path[0]) == `!"descriptor member"`
+}
+
+// DistinctTypes reports whether two !tbaa tags name unrelated types. That is a hint, and no proof that
+// their accesses are apart.
 func DistinctTypes(m *ir.Module, tag1, tag2 string) bool {
 	a, b := ancestry(m, tag1), ancestry(m, tag2)
 	if a == nil || b == nil || a[len(a)-1] != b[len(b)-1] {

@@ -80,15 +80,24 @@ func Intrinsic(in *ir.Instr) string {
 	return strings.Join(parts, ".")
 }
 
+// Attributes returns those of a call together with those of its callee.
+func Attributes(m *ir.Module, call *ir.Instr) ir.Attrs {
+	return attributes(m, call, m.Declaration(call.Callee()))
+}
+
+func attributes(m *ir.Module, call *ir.Instr, callee *ir.Func) ir.Attrs {
+	if callee == nil {
+		return m.Expand(call.Call.Attrs)
+	}
+	return m.Expand(slices.Concat(call.Call.Attrs, callee.Attrs))
+}
+
 func ofCall(m *ir.Module, in *ir.Instr) Kind {
 	if kind := ofIntrinsic(in); kind != Unknown {
 		return kind
 	}
-	attrs := m.Expand(in.Call.Attrs)
 	callee := m.Declaration(in.Callee())
-	if callee != nil {
-		attrs = slices.Concat(attrs, m.Expand(callee.Attrs))
-	}
+	attrs := attributes(m, in, callee)
 	switch {
 	case attrs.Has("strictfp"):
 		return StrictFP
@@ -100,7 +109,8 @@ func ofCall(m *ir.Module, in *ir.Instr) Kind {
 		return Unknown
 	}
 	math := isMath(callee) && !attrs.Has("nobuiltin")
-	if returns := math || Intrinsic(in) != "" || attrs.Has("nounwind") && attrs.Has("willreturn"); !returns {
+	returns := math || attrs.Has("nounwind") && attrs.Has("willreturn")
+	if name := Intrinsic(in); name != "" && !onlyComputes(name) || name == "" && !returns {
 		return Unknown
 	}
 	kind := ofAttributes(attrs)
@@ -111,6 +121,18 @@ func ofCall(m *ir.Module, in *ir.Instr) Kind {
 		return Unknown
 	}
 	return kind
+}
+
+// computing lists the intrinsics, or the first words of their names, that do the same in any function.
+// Others, such as frameaddress, may count as pure and yet depend on where they stand.
+const computing = " abs smin smax umin umax scmp ucmp sadd uadd ssub usub smul umul sshl ushl sdiv udiv fshl fshr bswap bitreverse" +
+	" ctpop ctlz cttz fmuladd powi sincos frexp modf minnum maxnum minimum maximum minimumnum maximumnum roundeven canonicalize" +
+	" fptosi fptoui fptrunc convert is arithmetic expect ptrmask launder strip objectsize threadlocal ssa vector masked matrix" +
+	" x86 aarch64 arm "
+
+func onlyComputes(intrinsic string) bool {
+	first, _, _ := strings.Cut(intrinsic, ".")
+	return strings.Contains(computing+mathFunctions, " "+first+" ") && !strings.HasPrefix(intrinsic, "x86.seh")
 }
 
 func isPointerVector(v ir.Value) bool {
@@ -207,6 +229,12 @@ func Speculatable(in *ir.Instr) bool {
 		return false
 	}
 	return true
+}
+
+// MayRaise reports whether in may raise a floating-point exception on ordinary numbers. Programs that
+// run with traps on must not see it run where it did not.
+func MayRaise(in *ir.Instr) bool {
+	return slices.Contains([]ir.Opcode{ir.FAdd, ir.FSub, ir.FMul, ir.FDiv, ir.FRem, ir.FPTrunc, ir.FPToSI, ir.FPToUI}, in.Op)
 }
 
 // IsLifetime reports whether in marks the start or the end of a stack slot's life.

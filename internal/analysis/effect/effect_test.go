@@ -32,6 +32,8 @@ func TestCallsAreToldByTheirAttributes(t *testing.T) {
 		{"sqrt", "memory(none)", effect.Pure},
 		{"sqrt", "nobuiltin", effect.Unknown},
 		{"sqrt", "strictfp", effect.StrictFP},
+		{"llvm.ctpop.f64", "memory(none)", effect.Pure},
+		{"llvm.frameaddress.p0", "memory(none)" + returns, effect.Unknown},
 		{"lgamma", "nounwind", effect.Unknown},
 	}
 	for _, test := range tests {

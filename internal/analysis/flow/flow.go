@@ -6,6 +6,7 @@ package flow
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/polly-go/polly-go/internal/analysis/cfg"
 	"github.com/polly-go/polly-go/ir"
@@ -178,4 +179,10 @@ func (f *Func) Follows(b, a *ir.Block) bool {
 	})
 	f.escapes[[2]*ir.Block{a, b}] = escapes
 	return !escapes
+}
+
+// Sanitized reports whether a sanitizer watches the function's loads, and so would report one that the
+// source does not make.
+func (f *Func) Sanitized() bool {
+	return slices.ContainsFunc(f.Module.Expand(f.IR.Attrs), func(attr string) bool { return strings.HasPrefix(attr, "sanitize_") })
 }

@@ -21,7 +21,7 @@ type Reduction struct {
 	Load, Store *scop.Access
 	Operator    Operator
 	// Reorderable says that the instances may update a cell in any order: always for integers, after
-	// [Reduction.DropWrapFlags], and for floating point where the instructions' flags allow it.
+	// [DropWrapFlags], and for floating point where the instructions' flags allow it.
 	Reorderable bool
 	// steps are the instructions from the load to the store.
 	steps []*ir.Instr
@@ -51,17 +51,11 @@ func Updates(a *isl.Arena, s *scop.Scop) UpdateList {
 }
 
 // Commute reports whether a dependence between two accesses may be reversed, since both belong to
-// reorderable updates with one operator. Whoever reverses it must call [UpdateList.DropWrapFlags].
+// reorderable updates with one operator. After reversing it, call [DropWrapFlags].
 func (l UpdateList) Commute(from, to *scop.Access) bool {
 	first, second := l.find(from), l.find(to)
 	return first != nil && second != nil && first.Reorderable && second.Reorderable &&
 		first.Operator == second.Operator && from.ValueType().Equal(to.ValueType())
-}
-
-// DropWrapFlags readies the updates of two accesses that commute for running in any order.
-func (l UpdateList) DropWrapFlags(from, to *scop.Access) {
-	l.find(from).DropWrapFlags()
-	l.find(to).DropWrapFlags()
 }
 
 func (l UpdateList) find(access *scop.Access) *Reduction {
@@ -77,8 +71,18 @@ func (r Reduction) Owns(from, to *scop.Access) bool {
 	return (from == r.Load || from == r.Store) && (to == r.Load || to == r.Store)
 }
 
-// DropWrapFlags removes the promises that a partial result in another order may break.
-func (r Reduction) DropWrapFlags() {
+// DropWrapFlags removes from the updates of s the promises that a partial result in another order may break.
+func DropWrapFlags(s *scop.Scop) {
+	for _, st := range s.Stmts {
+		for _, load := range st.Accesses {
+			if r, ok := follow(st, load); ok {
+				r.dropWrapFlags()
+			}
+		}
+	}
+}
+
+func (r Reduction) dropWrapFlags() {
 	for _, in := range r.steps {
 		in.Flags = in.Flags.Without("nsw", "nuw", "disjoint", "samesign")
 		if in.Call != nil {

@@ -55,7 +55,7 @@ func TestReductions(t *testing.T) {
 		err := isl.With(0, func(a *isl.Arena) error {
 			for _, r := range dataflow.Reductions(a, s) {
 				got = fmt.Sprint(r.Operator, " ", r.Reorderable)
-				r.DropWrapFlags()
+				dataflow.DropWrapFlags(s)
 			}
 			return nil
 		})

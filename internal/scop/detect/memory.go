@@ -118,9 +118,9 @@ func (s *Shape) Unconditional(in *ir.Instr) bool {
 func (s *Shape) AlwaysSafe(class *scev.Class) bool {
 	m, in := s.Func.Module, class.Leader()
 	if in.Op == ir.Load {
-		return class.Outside || alias.Dereferenceable(m, in.Args[0], m.Layout.SizeOf(in.Typ))
+		return class.Outside || !s.Func.Sanitized() && alias.Dereferenceable(m, in.Args[0], m.Layout.SizeOf(in.Typ))
 	}
-	return effect.Speculatable(in)
+	return effect.Speculatable(in) && !effect.MayRaise(in)
 }
 
 // Member returns the offset, in its outermost struct, of the member that a pointer leads into.

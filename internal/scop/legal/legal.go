@@ -42,8 +42,8 @@ type checker struct {
 }
 
 // Check returns an error that says why after may not take the place of before, or nil. It is
-// [isl.ErrQuota] if the question was too hard. Where after reorders a reduction, Check drops the
-// wrap flags that this makes false.
+// [isl.ErrQuota] if the question was too hard. It changes neither model. Since it lets an integer
+// reduction be reordered, after must then go through [dataflow.DropWrapFlags].
 func Check(before, after *scop.Scop, trust Trust, quota isl.Quota) error {
 	c := &checker{before: before, after: after, trust: trust}
 	if c.idle() {

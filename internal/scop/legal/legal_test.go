@@ -186,18 +186,14 @@ func TestCheck(t *testing.T) {
 	}
 }
 
-func TestReorderedReductionLosesWrapFlags(t *testing.T) {
-	for _, reorder := range []bool{false, true} {
-		build := nest("A[0,0] = A[0,0] + B[i,j]")
-		before, after := build(), build()
-		sum := after.Stmts[0].Body.Blocks[0].Instrs[2]
-		sum.Flags, before.Stmts[0].Body.Blocks[0].Instrs[2].Flags = ir.Attrs{"nsw"}, ir.Attrs{"nsw"}
-		if reorder {
-			swap(after)
-		}
-		if err := legal.Check(before.Scop, after.Scop, legal.Checked, 0); err != nil || sum.Flags.Has("nsw") == reorder {
-			t.Errorf("reordered %t: the flags are %v and the error is %v", reorder, sum.Flags, err)
-		}
+func TestCheckChangesNoModel(t *testing.T) {
+	build := nest("A[0,0] = A[0,0] + B[i,j]")
+	before, after := build(), build()
+	sum := after.Stmts[0].Body.Blocks[0].Instrs[2]
+	sum.Flags, before.Stmts[0].Body.Blocks[0].Instrs[2].Flags = ir.Attrs{"nsw"}, ir.Attrs{"nsw"}
+	swap(after)
+	if err := legal.Check(before.Scop, after.Scop, legal.Checked, 0); err != nil || !sum.Flags.Has("nsw") {
+		t.Errorf("the flags are %v and the error is %v", sum.Flags, err)
 	}
 }
 

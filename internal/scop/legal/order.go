@@ -141,13 +141,8 @@ func overtaken(pairs isl.Map, first, second *dataflow.Run) isl.Map {
 	return swapped
 }
 
-// commutes reports whether two touches belong to updates that commute, as in a reduction, and
-// if so readies them for running in any order.
+// commutes reports whether two touches belong to updates that commute, as in a reduction.
 func (c *checker) commutes(first, second dataflow.Touch) bool {
 	from, to := c.after.Stmt(first.Ref.Stmt).Accesses[first.Ref.Access], c.after.Stmt(second.Ref.Stmt).Accesses[second.Ref.Access]
-	if !c.updates().Commute(from, to) {
-		return false
-	}
-	c.updates().DropWrapFlags(from, to)
-	return true
+	return c.updates().Commute(from, to)
 }
