@@ -36,6 +36,8 @@ type journey struct {
 	log    strings.Builder
 	// open holds the nests whose models are current, by the name of their entry block.
 	open map[string]*Nest
+	// settled holds the SCoPs that wait for codegen; see [Pass.Settles].
+	settled []*scop.Scop
 }
 
 func (r *runner) runFunction(ctx context.Context, d *ir.Definition) (*Result, error) {
@@ -116,6 +118,9 @@ func (j *journey) take(ctx context.Context, s step) error {
 	if slices.Contains(j.PrintAfter, name) {
 		j.print(name)
 	}
+	if s.pass.Settles && j.Plan.tuned {
+		j.settle()
+	}
 	u.attribute(name)
 	return nil
 }
@@ -125,6 +130,9 @@ func (j *journey) prepare(s step) {
 	if s.pass.Name == detectPass {
 		j.unit.Detections = nil
 	}
+	if s.pass.Name == codegenPass {
+		j.unit.Scops, j.settled = slices.Concat(j.settled, j.unit.Scops), nil
+	}
 	for _, model := range j.unit.Scops {
 		if s.generatesAll {
 			model.Changed = true
@@ -132,6 +140,19 @@ func (j *journey) prepare(s step) {
 			model.Changed = false
 		}
 	}
+}
+
+// settle takes the SCoPs that were changed out of the unit.
+func (j *journey) settle() {
+	var others []*scop.Scop
+	for _, model := range j.unit.Scops {
+		if model.Changed {
+			j.settled = append(j.settled, model)
+		} else {
+			others = append(others, model)
+		}
+	}
+	j.unit.Scops = others
 }
 
 func entryName(s *scop.Scop) string { return s.Detection.Region.Entry.Name }

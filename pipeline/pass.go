@@ -29,6 +29,9 @@ type Pass struct {
 	// ReplacesIR declares that Run edits the function itself. Pending models are generated
 	// before such a pass, and built anew for the passes after it.
 	ReplacesIR bool
+	// Settles declares that the SCoPs that the pass changes are generated as they are: in a tuned
+	// plan they skip the passes up to codegen.
+	Settles bool
 	// BudgetShare is the part of the budget that RunScop gets; 0 means all of it.
 	BudgetShare float64
 	// Bind returns the pass that runs with the given values of the text options.

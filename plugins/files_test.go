@@ -45,6 +45,18 @@ func TestExportAndImport(t *testing.T) {
 		got.RequireOptimized("product")
 		matches(t, got.Log, `-> \[i2, i0, i1\]`, "skewed.*json belongs to no SCoP")
 	})
+	t.Run("other nests", func(t *testing.T) {
+		alone := t.TempDir()
+		if err := os.Link(skewed, filepath.Join(alone, filepath.Base(skewed))); err != nil {
+			t.Fatal(err)
+		}
+		for flag, want := range map[string]bool{"-strict": true, "-passes=scops": false} {
+			stats := testkit.New(t).Optimize(in, "-import-scops="+alone, flag).Stats
+			if !stats.In("skewed")[0].Generated || stats.In("product")[0].Generated != want {
+				t.Errorf("%s: want code for the imported nest, and for the product %t: %+v", flag, want, stats.Scops)
+			}
+		}
+	})
 	t.Run("illegal", func(t *testing.T) {
 		rewrite(t, skewed, `("time": ".*-> )\[(\w+), (\w+)\]`, "$1[$3, $2]")
 		if pollyGo(t, in, load, "-only=skewed").expect(0, "warning.*not legal: .* now runs before").stdout != k.Read(in) {

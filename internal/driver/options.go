@@ -101,7 +101,7 @@ func (o *options) writesFiles() bool {
 
 // explains reports whether the user will read about the loops, and so needs source lines and names.
 func (o *options) explains() bool {
-	return o.writesFiles() || o.isSet("remarks", "print-scops", "print-ast", "print-after")
+	return o.writesFiles() || o.isSet("remarks", "print-scops", "print-ast", "print-after", "import-scops")
 }
 
 func (o *options) parallel() bool { return o.isSet("parallel", "parallel-force") }

@@ -44,6 +44,7 @@ func NewImporter(dir string) (*Importer, error) {
 func (im *Importer) Pass() *pipeline.Pass {
 	return &pipeline.Pass{
 		Name: "import-scops", Doc: "read models from the directory of -import-scops", Requires: []string{"scopinfo"},
+		Settles: true,
 		Run: func(_ context.Context, u *pipeline.Unit, _ pipeline.Options) error {
 			u.Scops = slices.Clone(u.Scops)
 			for _, name := range im.files {
@@ -106,5 +107,10 @@ func decode(u *pipeline.Unit, old *scop.Scop, text []byte) (*scop.Scop, error) {
 	if err := protojson.Unmarshal(text, &file); err != nil {
 		return nil, err
 	}
-	return wire.NewDecoder(u.Module, u.Func).Edited(old, file.GetScop())
+	s, err := wire.NewDecoder(u.Module, u.Func).Edited(old, file.GetScop())
+	if err != nil {
+		return nil, err
+	}
+	rebind(s, old)
+	return s, nil
 }
