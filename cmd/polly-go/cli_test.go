@@ -13,7 +13,6 @@ import (
 
 	"github.com/polly-go/polly-go/internal/testkit"
 	"github.com/polly-go/polly-go/pipeline"
-	"github.com/polly-go/polly-go/plugins/host"
 )
 
 // runWithFaultyPass runs a command line with one more pass, which panics in the function fill.
@@ -30,7 +29,8 @@ func runWithFaultyPass(t *testing.T, args ...string) (stderr string, err error) 
 		return nil
 	}}
 	var log strings.Builder
-	err = optimize(t.Context(), opts, &host.Table{Passes: append(builtinPasses(), faulty)}, streams{out: &log, err: &log})
+	opts.OwnPasses = []*pipeline.Pass{faulty}
+	err = optimize(t.Context(), opts, streams{out: &log, err: &log})
 	return log.String(), err
 }
 

@@ -9,24 +9,19 @@ import (
 	"strconv"
 	"strings"
 
+	pollygo "github.com/polly-go/polly-go"
 	"github.com/polly-go/polly-go/pipeline"
 )
 
 // options holds the command line of the optimizer.
 type options struct {
+	pollygo.Options
 	input, output string
-	// passes is nil for the tuned pipeline.
-	passes      *string
-	only, skip  *regexp.Regexp
-	settings    pipeline.Settings
-	bisectLimit *int
-	plugins     pluginOptions
 
-	printAfter                            []string
-	printScops, printAST, remarks, timed  bool
+	remarks, timed, outOfProcess          bool
 	remarksYAML, report, reportDir, stats string
 	reproducer                            string
-	strict, verifyEach                    bool
+	strict                                bool
 	help, version, listPasses             bool
 }
 
@@ -35,7 +30,7 @@ func (o *options) flagSet() *flag.FlagSet {
 	f.SetOutput(io.Discard)
 	o.addPipelineFlags(f)
 	o.addReportFlags(f)
-	o.plugins.addFlags(f)
+	o.addPluginFlags(f)
 	f.StringVar(&o.output, "o", standardStream, "write the IR to `FILE`, whole or not at all (default: stdout)")
 	f.BoolVar(&o.help, "help", false, "show this text")
 	f.BoolVar(&o.version, "version", false, "show the version")
@@ -45,32 +40,32 @@ func (o *options) flagSet() *flag.FlagSet {
 
 func (o *options) addPipelineFlags(f *flag.FlagSet) {
 	f.Func("passes", "run exactly this `LIST`, such as 'scops,simplify,mse<max-bytes=4096>' (default: the tuned pipeline)",
-		func(list string) error { o.passes = &list; return nil })
-	f.Func("only", "optimize only the functions whose IR name matches `REGEXP`", regexpFlag(&o.only))
-	f.Func("skip", "leave alone the functions whose IR name matches `REGEXP`", regexpFlag(&o.skip))
-	f.BoolVar(&o.settings.Parallel, "parallel", false, "run outer loops on OpenMP threads; link with -fopenmp")
-	f.BoolVar(&o.settings.ParallelForce, "parallel-force", false, "like -parallel, for innermost loops too")
+		func(list string) error { o.Passes = &list; return nil })
+	f.Func("only", "optimize only the functions whose IR name matches `REGEXP`", regexpFlag(&o.Only))
+	f.Func("skip", "leave alone the functions whose IR name matches `REGEXP`", regexpFlag(&o.Skip))
+	f.BoolVar(&o.Parallel, "parallel", false, "run outer loops on OpenMP threads; link with -fopenmp")
+	f.BoolVar(&o.ParallelForce, "parallel-force", false, "like -parallel, for innermost loops too")
 	f.Func("cache", "tile for caches of `L1,L2,L3` bytes, such as 32K,1M,32M (default: the target's)", o.setCaches)
-	f.Uint64Var(&o.settings.Budget, "budget", pipeline.DefaultBudget,
+	f.Uint64Var(&o.Budget, "budget", pipeline.DefaultBudget,
 		fmt.Sprintf("let a pass spend `N` isl operations on one SCoP (default: %d)", pipeline.DefaultBudget))
-	f.BoolVar(&o.settings.Instrument, "instrument", false, "make the program print, at exit, how often new and original code ran")
+	f.BoolVar(&o.Instrument, "instrument", false, "make the program print, at exit, how often new and original code ran")
 	f.BoolVar(&o.strict, "strict", false, "make the failure of a pass an error instead of a warning")
-	f.BoolVar(&o.verifyEach, "verify-each", false, "check each model in full after every pass, not just what the pass changed")
+	f.BoolVar(&o.VerifyEach, "verify-each", false, "check each model in full after every pass, not just what the pass changed")
 	f.Func("bisect-limit", "transform only the first `N` SCoPs", func(text string) error {
 		n, err := strconv.ParseUint(text, 10, 31)
 		if err != nil {
 			return errors.New("need a whole number from 0 up")
 		}
-		o.bisectLimit = new(int(n))
+		o.BisectLimit = new(int(n))
 		return nil
 	})
 }
 
 func (o *options) addReportFlags(f *flag.FlagSet) {
-	f.BoolVar(&o.printScops, "print-scops", false, "print each model as it was built, to stderr")
-	f.BoolVar(&o.printAST, "print-ast", false, "print the generated loops to stderr")
+	f.BoolVar(&o.PrintScops, "print-scops", false, "print each model as it was built, to stderr")
+	f.BoolVar(&o.PrintAST, "print-ast", false, "print the generated loops to stderr")
 	f.Func("print-after", "print the models or the function after `PASS` (a list, or \"all\"), to stderr", func(list string) error {
-		o.printAfter = append(o.printAfter, strings.Split(list, ",")...)
+		o.PrintAfter = append(o.PrintAfter, strings.Split(list, ",")...)
 		return nil
 	})
 	f.BoolVar(&o.remarks, "remarks", false, "say on stderr what was done to each loop nest, or why not")
@@ -97,7 +92,7 @@ func parseFlags(args []string) (*options, error) {
 	case len(files) == 1:
 		o.input = files[0]
 	}
-	o.settings.Parallel = o.settings.Parallel || o.settings.ParallelForce
+	o.Quiet = !o.wantsRemarks()
 	return o, nil
 }
 
@@ -113,14 +108,9 @@ func parseInterleaved(f *flag.FlagSet, args []string) (operands []string, err er
 
 func (o *options) wantsPage() bool { return o.report != "" || o.reportDir != "" }
 
-// needsEveryModel reports whether single loops are shown, counted or transformed.
-func (o *options) needsEveryModel() bool {
-	shown := o.printScops || o.printAST || len(o.printAfter) > 0 || o.remarks || o.remarksYAML != "" || o.stats != "" || o.wantsPage()
-	return shown || o.plugins.addsPasses() || o.bisectLimit != nil || o.settings.ParallelForce
-}
-
-func (o *options) selects(function string) bool {
-	return (o.only == nil || o.only.MatchString(function)) && (o.skip == nil || !o.skip.MatchString(function))
+// wantsRemarks reports whether anything shows or counts what became of the nests.
+func (o *options) wantsRemarks() bool {
+	return o.remarks || o.remarksYAML != "" || o.stats != "" || o.wantsPage()
 }
 
 func regexpFlag(target **regexp.Regexp) func(string) error {
@@ -132,7 +122,7 @@ func regexpFlag(target **regexp.Regexp) func(string) error {
 
 func (o *options) setCaches(list string) error {
 	sizes := strings.Split(list, ",")
-	if len(sizes) > len(o.settings.CacheBytes) {
+	if len(sizes) > len(o.CacheBytes) {
 		return errors.New("need at most three sizes")
 	}
 	for level, size := range sizes {
@@ -142,7 +132,7 @@ func (o *options) setCaches(list string) error {
 		if err != nil || !known {
 			return fmt.Errorf("%q is not a size such as 32768, 32K or 8M", size)
 		}
-		o.settings.CacheBytes[level] = int64(n) << shift
+		o.CacheBytes[level] = int64(n) << shift
 	}
 	return nil
 }

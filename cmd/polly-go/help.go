@@ -2,12 +2,12 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"flag"
 	"fmt"
+	"io"
 	"runtime/debug"
 	"strings"
-
-	"github.com/polly-go/polly-go/plugins/host"
 )
 
 // version is set by the linker in a release build.
@@ -46,15 +46,23 @@ func versionText() string {
 	return cmp.Or(version, built, "(devel)")
 }
 
-func passList(table *host.Table) string {
+func listPasses(ctx context.Context, opts *options, w io.Writer) error {
+	opts.Passes, opts.PrintAfter = nil, nil // a wrong list is the very reason to ask
+	optimizer, err := opts.newOptimizer(ctx)
+	if err != nil {
+		return err
+	}
+	defer optimizer.Close()
+	table, tuned := optimizer.Passes()
 	var out strings.Builder
 	fmt.Fprintf(&out, "%-12s %s\n", "scops", "short for detect,scopinfo")
-	for _, p := range table.Passes {
+	for _, p := range table {
 		fmt.Fprintf(&out, "%-12s %s\n", p.Name, p.Doc)
 		for _, option := range p.Options {
 			fmt.Fprintf(&out, "%-12s   <%s=%s> %s\n", "", option.Name, option.Default, option.Doc)
 		}
 	}
-	fmt.Fprintf(&out, "\nWithout -passes: %s\n", strings.Join(table.Default, ","))
-	return out.String()
+	fmt.Fprintf(&out, "\nWithout -passes: %s\n", tuned)
+	_, err = io.WriteString(w, out.String())
+	return err
 }

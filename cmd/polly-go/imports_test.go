@@ -10,6 +10,9 @@ import (
 
 const modulePath = "github.com/polly-go/polly-go/"
 
+// library is the package at the root of the module.
+const library = ""
+
 // layers lists the parts of the module from the bottom up.
 func layers() [][]string {
 	return [][]string{
@@ -18,7 +21,7 @@ func layers() [][]string {
 		{"internal/scop", "internal/driver"},
 		{"pipeline"},
 		{"passes", "plugins", "internal/report"},
-		{"internal/testkit"},
+		{library, "internal/testkit"},
 		{"cmd", "bench", "test", "examples", "scripts", "plugins/internal/sample"},
 	}
 }
@@ -47,8 +50,8 @@ func ownPackages(t *testing.T, field string) map[string][]string {
 	for line := range strings.Lines(listing) {
 		var own []string
 		for path := range strings.FieldsSeq(line) {
-			if pkg, ok := strings.CutPrefix(path, modulePath); ok {
-				own = append(own, pkg)
+			if pkg, ok := strings.CutPrefix(path+"/", modulePath); ok {
+				own = append(own, strings.TrimSuffix(pkg, "/"))
 			}
 		}
 		packages[own[0]] = own[1:]

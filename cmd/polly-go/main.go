@@ -67,12 +67,9 @@ func execute(ctx context.Context, args []string, std streams) error {
 	case opts.version:
 		_, err = fmt.Fprintln(std.out, "polly-go", versionText())
 	case opts.listPasses:
-		err = opts.withPasses(ctx, std.err, func(table *host.Table) error {
-			_, err := io.WriteString(std.out, passList(table))
-			return err
-		})
+		err = listPasses(ctx, opts, std.out)
 	default:
-		err = opts.withPasses(ctx, std.err, func(table *host.Table) error { return optimize(ctx, opts, table, std) })
+		err = optimize(ctx, opts, std)
 	}
 	return err
 }

@@ -24,19 +24,19 @@ func (o *options) pipelineFlags() []string {
 			flags = append(flags, shellWord(flag))
 		}
 	}
-	if o.passes != nil {
-		add(true, "-passes="+*o.passes)
+	if o.Passes != nil {
+		add(true, "-passes="+*o.Passes)
 	}
-	s := o.settings
+	s := o.Settings
 	add(s.Parallel, "-parallel")
 	add(s.ParallelForce, "-parallel-force")
 	add(s.Instrument, "-instrument")
 	add(s.CacheBytes != [3]int64{}, fmt.Sprintf("-cache=%d,%d,%d", s.CacheBytes[0], s.CacheBytes[1], s.CacheBytes[2]))
 	add(s.Budget != pipeline.DefaultBudget, fmt.Sprintf("-budget=%d", s.Budget))
-	add(o.verifyEach, "-verify-each")
-	add(o.plugins.outOfProcess, "-out-of-process")
-	add(o.plugins.importDir != "", "-import-scops="+o.plugins.importDir)
-	for _, path := range o.plugins.load {
+	add(o.VerifyEach, "-verify-each")
+	add(o.outOfProcess, "-out-of-process")
+	add(o.ImportScops != "", "-import-scops="+o.ImportScops)
+	for _, path := range o.Plugins {
 		add(true, "-load-plugin="+path)
 	}
 	return flags

@@ -6,8 +6,8 @@ import (
 	"os"
 	"path/filepath"
 
+	pollygo "github.com/polly-go/polly-go"
 	"github.com/polly-go/polly-go/internal/driver"
-	"github.com/polly-go/polly-go/plugins/host"
 )
 
 // inspectWrapperFlags is the [driver.Inspector] of this program's flags.
@@ -18,23 +18,28 @@ func inspectWrapperFlags(flags []string) (inputs []string, err error) {
 		return nil, err
 	case opts.output != standardStream || opts.help || opts.version || opts.listPasses:
 		return nil, errors.New("-o, -help, -version and -list-passes are not for the compiler wrapper")
-	case opts.plugins.addsPasses():
-		return opts.plugins.inputs() // -passes goes unchecked: only a running plugin knows its passes
 	}
-	_, err = opts.config(builtinTable())
-	return nil, err
+	// Only a running plugin knows its passes, so with one the list goes unchecked.
+	if len(opts.pluginPaths()) == 0 {
+		optimizer, err := pollygo.New(context.Background(), opts.Options)
+		if err != nil {
+			return nil, err
+		}
+		optimizer.Close()
+	}
+	return opts.inputs()
 }
 
 // inputs lists the plugins and the imported models.
-func (o *pluginOptions) inputs() ([]string, error) {
-	paths := append(host.Search(os.Getenv(pluginPath)), o.load...)
-	if o.importDir == "" {
+func (o *options) inputs() ([]string, error) {
+	paths := o.pluginPaths()
+	if o.ImportScops == "" {
 		return paths, nil
 	}
-	entries, err := os.ReadDir(o.importDir)
+	entries, err := os.ReadDir(o.ImportScops)
 	for _, entry := range entries {
 		if !entry.IsDir() {
-			paths = append(paths, filepath.Join(o.importDir, entry.Name()))
+			paths = append(paths, filepath.Join(o.ImportScops, entry.Name()))
 		}
 	}
 	return paths, err
