@@ -57,6 +57,15 @@ func TestExportAndImport(t *testing.T) {
 			}
 		}
 	})
+	t.Run("of another model", func(t *testing.T) {
+		rewrite(t, product, `("time": ".*-> )\[(\w+), (\w+), (\w+)\]`, "$1[$4, $2, $3]")
+		rewrite(t, product, `ret void`, `%x = add i32 1, 1\n  ret void`)
+		pollyGo(t, in, load, "-strict").expect(1, "only a trusted pass")
+		rewrite(t, product, `"origin": "\w+"`, `"origin": ""`)
+		got := testkit.New(t).Compare(in, load, "-only=product", "-print-after=import-scops")
+		got.RequireOptimized("product")
+		matches(t, got.Log, `-> \[i2, i0, i1\]`)
+	})
 	t.Run("illegal", func(t *testing.T) {
 		rewrite(t, skewed, `("time": ".*-> )\[(\w+), (\w+)\]`, "$1[$3, $2]")
 		if pollyGo(t, in, load, "-only=skewed").expect(0, "warning.*not legal: .* now runs before").stdout != k.Read(in) {

@@ -1,6 +1,8 @@
 package scop
 
 import (
+	"fmt"
+
 	"github.com/polly-go/polly-go/internal/isl"
 	"github.com/polly-go/polly-go/ir"
 )
@@ -18,10 +20,16 @@ const (
 	OpMul     ExprOp = "mul"
 	OpMin     ExprOp = "min"
 	OpMax     ExprOp = "max"
-	OpHolds   ExprOp = "holds" // Text is an isl set of parameter values
-	OpLE      ExprOp = "le"
-	OpAnd     ExprOp = "and"
-	OpOr      ExprOp = "or"
+	// OpQuotient is Args[0] over the positive Args[1], rounded down.
+	OpQuotient ExprOp = "quotient"
+	// OpLeast and OpGreatest are the results of a [Scan].
+	OpLeast    ExprOp = "least"
+	OpGreatest ExprOp = "greatest"
+
+	OpHolds ExprOp = "holds" // Text is an isl set of parameter values
+	OpLE    ExprOp = "le"
+	OpAnd   ExprOp = "and"
+	OpOr    ExprOp = "or"
 )
 
 // The operations on matrices whose rows are found through a table of pointers. They are no formulas:
@@ -61,7 +69,7 @@ func Address(pointer ir.Value) *Expr { return &Expr{Op: OpAddress, Value: pointe
 // Holds tests that the parameters lie in set.
 func Holds(set isl.Set) *Expr { return &Expr{Op: OpHolds, Text: set.Text()} }
 
-// Apply returns op of args: two for OpLE, and one or more for the other operations.
+// Apply returns op of args: two for OpLE and OpQuotient, and one or more for the other operations.
 func Apply(op ExprOp, args ...*Expr) *Expr {
 	if len(args) == 1 {
 		return args[0]
@@ -91,4 +99,48 @@ func (t RowTable) Expr() *Expr {
 func (e *Expr) Table() RowTable {
 	a := e.Args
 	return RowTable{a[0].Value, a[1], a[2], a[3], a[4], a[5], a[6], e.Const != 0}
+}
+
+// A Scan finds the least and the greatest of the integers at Base + Offset + x0·Strides[0] + … bytes,
+// for all 0 ≤ x < Counts. With no integers both are 0. It stands only in a [Check], after those that
+// make it safe to read them.
+type Scan struct {
+	Base            ir.Value
+	Offset          *Expr
+	Strides, Counts []*Expr
+	Bits            int
+	Signed          bool
+}
+
+// Expr returns one result of the scan: op is OpLeast or OpGreatest.
+func (s Scan) Expr(op ExprOp) *Expr {
+	e := &Expr{Op: op, Const: int64(s.Bits), Args: []*Expr{Address(s.Base), s.Offset}}
+	if s.Signed {
+		e.Const = -e.Const
+	}
+	for dim, stride := range s.Strides {
+		e.Args = append(e.Args, stride, s.Counts[dim])
+	}
+	return e
+}
+
+// Scan takes an OpLeast or an OpGreatest apart.
+func (e *Expr) Scan() Scan {
+	s := Scan{Base: e.Args[0].Value, Offset: e.Args[1], Bits: int(max(e.Const, -e.Const)), Signed: e.Const < 0}
+	for i := 2; i < len(e.Args); i += 2 {
+		s.Strides, s.Counts = append(s.Strides, e.Args[i]), append(s.Counts, e.Args[i+1])
+	}
+	return s
+}
+
+// Key returns a text that only equal expressions share.
+func (e *Expr) Key() string {
+	key := fmt.Sprint("(", e.Op, " ", e.Const, " ", e.Text)
+	if e.Value != nil {
+		key += e.Value.Ref()
+	}
+	for _, arg := range e.Args {
+		key += arg.Key()
+	}
+	return key + ")"
 }

@@ -1,7 +1,6 @@
 package scopinfo
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/polly-go/polly-go/internal/analysis/scev"
@@ -48,21 +47,10 @@ func paramsOf(p scev.Poly) []*scev.Atom {
 
 // check adds a test to the model, unless it is there already.
 func (g *guard) check(cond *scop.Expr, why cause) {
-	if key := exprKey(cond); !g.seen[key] {
+	if key := cond.Key(); !g.seen[key] {
 		g.seen[key] = true
 		g.b.scop.Checks = append(g.b.scop.Checks, scop.Check{Kind: why.kind, Text: why.text, Cond: cond})
 	}
-}
-
-func exprKey(e *scop.Expr) string {
-	key := fmt.Sprint("(", e.Op, e.Const, e.Text)
-	if e.Value != nil {
-		key += e.Value.Ref()
-	}
-	for _, arg := range e.Args {
-		key += exprKey(arg)
-	}
-	return key + ")"
 }
 
 // prove returns a formula that implies that the multilinear condition c holds throughout a place.

@@ -107,10 +107,8 @@ func decode(u *pipeline.Unit, old *scop.Scop, text []byte) (*scop.Scop, error) {
 	if err := protojson.Unmarshal(text, &file); err != nil {
 		return nil, err
 	}
-	s, err := wire.NewDecoder(u.Module, u.Func).Edited(old, file.GetScop())
-	if err != nil {
-		return nil, err
+	if file.GetOrigin() != origin(u, old) {
+		return migrate(u, old, file.GetScop())
 	}
-	rebind(s, old)
-	return s, nil
+	return wire.NewDecoder(u.Module, u.Func).Edited(old, file.GetScop())
 }

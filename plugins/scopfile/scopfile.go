@@ -53,12 +53,16 @@ func export(dir string, u *pipeline.Unit, s *scop.Scop) error {
 	return os.WriteFile(filepath.Join(dir, fileName(u, s)), text, 0o666)
 }
 
-func encode(u *pipeline.Unit, s *scop.Scop) ([]byte, error) {
+func message(u *pipeline.Unit, s *scop.Scop) *pb.Scop {
 	m := wire.NewEncoder(u.Module, u.Func).Scop(s)
 	for _, statement := range m.GetStatements() {
 		statement.Lines = nil
 	}
-	file := &pb.ScopFile{Version: version, Function: wire.Text(ir.Unquote(u.Func.Name)), Scop: m}
+	return m
+}
+
+func encode(u *pipeline.Unit, s *scop.Scop) ([]byte, error) {
+	file := &pb.ScopFile{Version: version, Function: wire.Text(ir.Unquote(u.Func.Name)), Scop: message(u, s), Origin: origin(u, s)}
 	compact, err := protojson.MarshalOptions{UseProtoNames: true}.Marshal(file)
 	if err != nil {
 		return nil, err

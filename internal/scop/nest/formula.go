@@ -12,7 +12,7 @@ import (
 func AddressName(pointer ir.Value) string { return "&" + pointer.Ref() }
 
 // Formula returns e, which depends on no iterator, simplified for the parameters in context.
-// It returns nil for nil.
+// It returns nil for nil. The result of a scan is named by its key.
 func Formula(a *isl.Arena, e *scop.Expr, context isl.Set) *isl.Expr {
 	return lower(e, func(leaf *scop.Expr) *isl.Expr {
 		if leaf.Op == scop.OpHolds {
@@ -48,12 +48,14 @@ func lower(e *scop.Expr, affine func(*scop.Expr) *isl.Expr) *isl.Expr {
 		return &isl.Expr{Op: isl.OpName, Name: string(e.Text)}
 	case scop.OpAddress:
 		return &isl.Expr{Op: isl.OpName, Name: AddressName(e.Value)}
+	case scop.OpLeast, scop.OpGreatest:
+		return &isl.Expr{Op: isl.OpName, Name: e.Key()}
 	case scop.OpAffine, scop.OpHolds:
 		return affine(e)
 	}
 	op, ok := map[scop.ExprOp]isl.Op{
 		scop.OpAdd: isl.OpAdd, scop.OpMul: isl.OpMul, scop.OpMin: isl.OpMin, scop.OpMax: isl.OpMax,
-		scop.OpLE: isl.OpLE, scop.OpAnd: isl.OpAnd, scop.OpOr: isl.OpOr,
+		scop.OpLE: isl.OpLE, scop.OpAnd: isl.OpAnd, scop.OpOr: isl.OpOr, scop.OpQuotient: isl.OpFloorDiv,
 	}[e.Op]
 	if !ok {
 		panic("unknown operation " + e.Op)

@@ -17,6 +17,7 @@ func exprOps() []scop.ExprOp {
 	return []scop.ExprOp{
 		scop.OpConst, scop.OpParam, scop.OpAffine, scop.OpAddress, scop.OpAdd, scop.OpMul, scop.OpMin, scop.OpMax,
 		scop.OpHolds, scop.OpLE, scop.OpAnd, scop.OpOr, scop.OpApart, scop.OpRows, scop.OpBytes,
+		scop.OpQuotient, scop.OpLeast, scop.OpGreatest,
 	}
 }
 

@@ -12,11 +12,12 @@
 package pollygov1
 
 import (
-	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
-	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
+
+	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
+	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 )
 
 const (
@@ -172,6 +173,13 @@ const (
 	Expr_OP_ROWS Expr_Op = 14
 	// The addresses from the first argument to below the second. `constant` is 1 if they are written.
 	Expr_OP_BYTES Expr_Op = 15
+	// The first argument over the second, which is positive, rounded down.
+	Expr_OP_QUOTIENT Expr_Op = 16
+	// The least or the greatest of some integers in memory, which have `constant` bits, negated if they
+	// are signed. The arguments are an address, an offset, and a stride and a count for each dimension.
+	// With no integers it is 0. It stands only in a check, after those that make it safe to read them.
+	Expr_OP_LEAST    Expr_Op = 17
+	Expr_OP_GREATEST Expr_Op = 18
 )
 
 // Enum value maps for Expr_Op.
@@ -193,6 +201,9 @@ var (
 		13: "OP_APART",
 		14: "OP_ROWS",
 		15: "OP_BYTES",
+		16: "OP_QUOTIENT",
+		17: "OP_LEAST",
+		18: "OP_GREATEST",
 	}
 	Expr_Op_value = map[string]int32{
 		"OP_UNSPECIFIED": 0,
@@ -211,6 +222,9 @@ var (
 		"OP_APART":       13,
 		"OP_ROWS":        14,
 		"OP_BYTES":       15,
+		"OP_QUOTIENT":    16,
+		"OP_LEAST":       17,
+		"OP_GREATEST":    18,
 	}
 )
 
@@ -2021,9 +2035,12 @@ func (x *AccessRef) GetAccess() int32 {
 type ScopFile struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The version of the format: 1.
-	Version       int32  `protobuf:"varint,1,opt,name=version,proto3" json:"version,omitempty"`
-	Function      string `protobuf:"bytes,2,opt,name=function,proto3" json:"function,omitempty"`
-	Scop          *Scop  `protobuf:"bytes,3,opt,name=scop,proto3" json:"scop,omitempty"`
+	Version  int32  `protobuf:"varint,1,opt,name=version,proto3" json:"version,omitempty"`
+	Function string `protobuf:"bytes,2,opt,name=function,proto3" json:"function,omitempty"`
+	Scop     *Scop  `protobuf:"bytes,3,opt,name=scop,proto3" json:"scop,omitempty"`
+	// A digest of the model as it was exported. If polly-go now builds another, after a change to the
+	// source or to polly-go itself, only the file's schedule, storage and assumptions are taken over.
+	Origin        string `protobuf:"bytes,4,opt,name=origin,proto3" json:"origin,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2077,6 +2094,13 @@ func (x *ScopFile) GetScop() *Scop {
 		return x.Scop
 	}
 	return nil
+}
+
+func (x *ScopFile) GetOrigin() string {
+	if x != nil {
+		return x.Origin
+	}
+	return ""
 }
 
 var File_pollygo_v1_model_proto protoreflect.FileDescriptor
@@ -2168,13 +2192,13 @@ const file_pollygo_v1_model_proto_rawDesc = "" +
 	"\vinstruction\x18\x01 \x01(\x05R\vinstruction\x12\x12\n" +
 	"\x04same\x18\x02 \x03(\x05R\x04same\x12,\n" +
 	"\bprovided\x18\x03 \x01(\v2\x10.pollygo.v1.ExprR\bprovided\x12\x12\n" +
-	"\x04when\x18\x04 \x01(\tR\x04when\"\x90\x03\n" +
+	"\x04when\x18\x04 \x01(\tR\x04when\"\xc0\x03\n" +
 	"\x04Expr\x12#\n" +
 	"\x02op\x18\x01 \x01(\x0e2\x13.pollygo.v1.Expr.OpR\x02op\x12\x1a\n" +
 	"\bconstant\x18\x02 \x01(\x03R\bconstant\x12\x12\n" +
 	"\x04text\x18\x03 \x01(\tR\x04text\x12'\n" +
 	"\x05value\x18\x04 \x01(\v2\x11.pollygo.v1.ValueR\x05value\x12$\n" +
-	"\x04args\x18\x05 \x03(\v2\x10.pollygo.v1.ExprR\x04args\"\xe3\x01\n" +
+	"\x04args\x18\x05 \x03(\v2\x10.pollygo.v1.ExprR\x04args\"\x93\x02\n" +
 	"\x02Op\x12\x12\n" +
 	"\x0eOP_UNSPECIFIED\x10\x00\x12\x0f\n" +
 	"\vOP_CONSTANT\x10\x01\x12\x10\n" +
@@ -2198,7 +2222,10 @@ const file_pollygo_v1_model_proto_rawDesc = "" +
 	"\x05OP_OR\x10\f\x12\f\n" +
 	"\bOP_APART\x10\r\x12\v\n" +
 	"\aOP_ROWS\x10\x0e\x12\f\n" +
-	"\bOP_BYTES\x10\x0f\"\x82\x05\n" +
+	"\bOP_BYTES\x10\x0f\x12\x0f\n" +
+	"\vOP_QUOTIENT\x10\x10\x12\f\n" +
+	"\bOP_LEAST\x10\x11\x12\x0f\n" +
+	"\vOP_GREATEST\x10\x12\"\x82\x05\n" +
 	"\x05Array\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
 	"\x05label\x18\x02 \x01(\tR\x05label\x12)\n" +
@@ -2274,11 +2301,12 @@ const file_pollygo_v1_model_proto_rawDesc = "" +
 	"\x04held\x18\a \x03(\v2\x15.pollygo.v1.AccessRefR\x04held\"A\n" +
 	"\tAccessRef\x12\x1c\n" +
 	"\tstatement\x18\x01 \x01(\tR\tstatement\x12\x16\n" +
-	"\x06access\x18\x02 \x01(\x05R\x06access\"f\n" +
+	"\x06access\x18\x02 \x01(\x05R\x06access\"~\n" +
 	"\bScopFile\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\x05R\aversion\x12\x1a\n" +
 	"\bfunction\x18\x02 \x01(\tR\bfunction\x12$\n" +
-	"\x04scop\x18\x03 \x01(\v2\x10.pollygo.v1.ScopR\x04scop*\x80\x01\n" +
+	"\x04scop\x18\x03 \x01(\v2\x10.pollygo.v1.ScopR\x04scop\x12\x16\n" +
+	"\x06origin\x18\x04 \x01(\tR\x06origin*\x80\x01\n" +
 	"\tArrayKind\x12\x1a\n" +
 	"\x16ARRAY_KIND_UNSPECIFIED\x10\x00\x12\x14\n" +
 	"\x10ARRAY_KIND_ARRAY\x10\x01\x12\x14\n" +

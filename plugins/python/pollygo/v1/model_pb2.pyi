@@ -152,13 +152,16 @@ class Expr(_message.Message):
     OP_BYTES: Expr.Op
     OP_CONSTANT: Expr.Op
     OP_FIELD_NUMBER: _ClassVar[int]
+    OP_GREATEST: Expr.Op
     OP_HOLDS: Expr.Op
     OP_LE: Expr.Op
+    OP_LEAST: Expr.Op
     OP_MAX: Expr.Op
     OP_MIN: Expr.Op
     OP_MUL: Expr.Op
     OP_OR: Expr.Op
     OP_PARAMETER: Expr.Op
+    OP_QUOTIENT: Expr.Op
     OP_ROWS: Expr.Op
     OP_UNSPECIFIED: Expr.Op
     TEXT_FIELD_NUMBER: _ClassVar[int]
@@ -284,14 +287,16 @@ class Scop(_message.Message):
     def __init__(self, detection: _Optional[_Union[Detection, _Mapping]] = ..., location: _Optional[_Union[_remark_pb2.Location, _Mapping]] = ..., depth: _Optional[int] = ..., invariants: _Optional[_Iterable[_Union[Invariant, _Mapping]]] = ..., parameters: _Optional[_Iterable[_Union[Parameter, _Mapping]]] = ..., arrays: _Optional[_Iterable[_Union[Array, _Mapping]]] = ..., statements: _Optional[_Iterable[_Union[Statement, _Mapping]]] = ..., schedule: _Optional[_Union[Node, _Mapping]] = ..., assumptions: _Optional[_Union[Assumptions, _Mapping]] = ..., max_bytes: _Optional[int] = ..., changed: bool = ..., counts: _Optional[_Mapping[str, int]] = ...) -> None: ...
 
 class ScopFile(_message.Message):
-    __slots__ = ["function", "scop", "version"]
+    __slots__ = ["function", "origin", "scop", "version"]
     FUNCTION_FIELD_NUMBER: _ClassVar[int]
+    ORIGIN_FIELD_NUMBER: _ClassVar[int]
     SCOP_FIELD_NUMBER: _ClassVar[int]
     VERSION_FIELD_NUMBER: _ClassVar[int]
     function: str
+    origin: str
     scop: Scop
     version: int
-    def __init__(self, version: _Optional[int] = ..., function: _Optional[str] = ..., scop: _Optional[_Union[Scop, _Mapping]] = ...) -> None: ...
+    def __init__(self, version: _Optional[int] = ..., function: _Optional[str] = ..., scop: _Optional[_Union[Scop, _Mapping]] = ..., origin: _Optional[str] = ...) -> None: ...
 
 class SourceLoop(_message.Message):
     __slots__ = ["depth", "header", "location", "no_distribute", "no_jam", "no_unroll", "no_vectorize"]
