@@ -9,42 +9,51 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/polly-go/polly-go/internal/analysis/platform"
 	"github.com/polly-go/polly-go/ir"
 )
 
-// A Target describes a processor.
+// A Target describes a processor, and what new code may do on it.
 type Target struct {
+	// CPU is LLVM's name for the processor.
+	CPU                    string
 	VectorBytes, Registers int
 	// Masks says that vector loads and stores can leave out lanes.
 	Masks bool
+	// Fuses says that a product and a sum can be one operation.
+	Fuses bool
+	// ExactVectors says that floating-point arithmetic may run in vectors.
+	ExactVectors bool
+	// Hosted says that new code may use the heap, and Threads that it may start threads.
+	Hosted, Threads bool
 	// Caches are the bytes that one core can count on at each level.
 	Caches [3]int64
 }
 
 // TargetOf returns the target of f, with the cache sizes that override does not leave at 0.
 func TargetOf(m *ir.Module, f *ir.Func, override [3]int64) Target {
-	attrs := m.Expand(f.Attrs)
-	cpu, _ := attrs.Arg("target-cpu")
-	list, _ := attrs.Arg("target-features")
-	features := strings.Split(list, ",")
-	// rustc names only the processor.
-	has := func(feature string, cpus ...string) bool {
-		return slices.Contains(features, "+"+feature) ||
-			!slices.Contains(features, "-"+feature) && hasAnyPrefix(cpu, cpus...)
+	return TargetAt(platform.Of(m, f), platform.Own, override)
+}
+
+// TargetAt returns the target of code that is generated for one level of a platform.
+func TargetAt(p platform.Platform, level platform.Level, override [3]int64) Target {
+	cpu := platform.ProcessorOf(p.At(level))
+	t := Target{
+		CPU: cpu.Name, VectorBytes: 16, Registers: 16, Caches: caches(cpu.Name),
+		// A higher level fuses no more than the function does.
+		Fuses: platform.ProcessorOf(p.Inherited).Fuses(), ExactVectors: p.ExactVectors, Hosted: p.Hosted(), Threads: p.Threads(),
 	}
-	t := Target{VectorBytes: 16, Registers: 16, Caches: caches(cpu)}
 	switch {
-	case hasAnyPrefix(m.Triple, "aarch64", "arm64"):
-		t.Registers = 32
-	case has("avx512f", "x86-64-v4", "skylake-avx512", "cascadelake", "cooperlake", "icelake", "tigerlake",
-		"sapphirerapids", "emeraldrapids", "graniterapids", "znver4", "znver5"):
+	case p.Arch == platform.AArch64:
+		t.Registers, t.Fuses = 32, true
+	case cpu.Has("avx512f"):
 		t.VectorBytes, t.Registers, t.Masks = 64, 32, true
-	case has("avx", "x86-64-v3", "haswell", "broadwell", "skylake", "alderlake", "raptorlake", "meteorlake", "znver"):
+	case cpu.Has("avx"):
 		t.VectorBytes, t.Masks = 32, true
 	}
-	for level, bytes := range override {
+	for i, bytes := range override {
 		if bytes > 0 {
-			t.Caches[level] = bytes
+			t.Caches[i] = bytes
 		}
 	}
 	return t
