@@ -79,6 +79,11 @@ type Settings struct {
 	Parallel, ParallelForce bool
 	// Instrument makes generated code count how often it and the original run.
 	Instrument bool
+	// SelfCheck makes each new nest run its original too, and stop the program if they differ.
+	SelfCheck bool
+	// CPUs lists the levels of x86-64 that new code is generated for, such as "x86-64-v3,own".
+	// Empty text stands for x86-64-v3 where the function has less.
+	CPUs string
 	// CacheBytes overrides the sizes of the target's three caches where it is not 0.
 	CacheBytes [3]int64
 	// Budget limits the isl operations of one pass on one SCoP; 0 means [DefaultBudget].

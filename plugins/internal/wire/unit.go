@@ -17,7 +17,7 @@ func EncodeUnit(u *pipeline.Unit) *pb.Unit {
 		File: Text(u.Module.Name), Module: []byte(u.Module.Source()), Modified: u.Modified, Abandoned: u.Func == nil,
 		Settings: &pb.Settings{
 			Parallel: s.Parallel, ParallelForce: s.ParallelForce, Instrument: s.Instrument,
-			CacheBytes: s.CacheBytes[:], Budget: s.Budget,
+			CacheBytes: s.CacheBytes[:], Budget: s.Budget, SelfCheck: s.SelfCheck, Cpus: s.CPUs,
 		},
 		Outcomes: each(u.Outcomes, func(o pipeline.Outcome) *pb.Outcome {
 			return &pb.Outcome{Entry: Text(o.Entry)}
@@ -48,7 +48,7 @@ func DecodeUnit(m *pb.Unit) (*pipeline.Unit, error) {
 	s := m.GetSettings()
 	u := &pipeline.Unit{Module: module, Settings: pipeline.Settings{
 		Parallel: s.GetParallel(), ParallelForce: s.GetParallelForce(), Instrument: s.GetInstrument(),
-		Budget: s.GetBudget(),
+		Budget: s.GetBudget(), SelfCheck: s.GetSelfCheck(), CPUs: s.GetCpus(),
 	}}
 	copy(u.Settings.CacheBytes[:], s.GetCacheBytes())
 	if u.Func, err = DecodeFunction(module, m); err != nil {

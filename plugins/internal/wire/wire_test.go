@@ -86,7 +86,7 @@ func fullUnit() *pipeline.Unit {
 	}
 	return &pipeline.Unit{
 		Module: module, Func: f, Modified: true,
-		Settings:   pipeline.Settings{Parallel: true, ParallelForce: true, Instrument: true, CacheBytes: [3]int64{16, 17, 18}, Budget: 19},
+		Settings:   pipeline.Settings{Parallel: true, ParallelForce: true, Instrument: true, CacheBytes: [3]int64{16, 17, 18}, Budget: 19, SelfCheck: true, CPUs: "own"},
 		Detections: []*scop.DetectionContext{detection}, Scops: []*scop.Scop{s}, Remarks: remarks,
 		Outcomes: []pipeline.Outcome{{Entry: "entry"}},
 		Failures: []pipeline.Failure{{Pass: "p", Function: "f", Location: at, Message: "m"}},

@@ -191,7 +191,11 @@ type Settings struct {
 	// The sizes of the caches, from the first level on; 0 stands for the target's own.
 	CacheBytes []int64 `protobuf:"varint,4,rep,packed,name=cache_bytes,json=cacheBytes,proto3" json:"cache_bytes,omitempty"`
 	// The isl operations that a pass may spend on one SCoP; 0 stands for the default.
-	Budget        uint64 `protobuf:"varint,5,opt,name=budget,proto3" json:"budget,omitempty"`
+	Budget uint64 `protobuf:"varint,5,opt,name=budget,proto3" json:"budget,omitempty"`
+	// Each new nest runs its original too, and stops the program if they differ.
+	SelfCheck bool `protobuf:"varint,6,opt,name=self_check,json=selfCheck,proto3" json:"self_check,omitempty"`
+	// The value of -cpus; empty for the default.
+	Cpus          string `protobuf:"bytes,7,opt,name=cpus,proto3" json:"cpus,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -259,6 +263,20 @@ func (x *Settings) GetBudget() uint64 {
 		return x.Budget
 	}
 	return 0
+}
+
+func (x *Settings) GetSelfCheck() bool {
+	if x != nil {
+		return x.SelfCheck
+	}
+	return false
+}
+
+func (x *Settings) GetCpus() string {
+	if x != nil {
+		return x.Cpus
+	}
+	return ""
 }
 
 // An Outcome records that code was generated for a SCoP.
@@ -555,7 +573,7 @@ const file_pollygo_v1_unit_proto_rawDesc = "" +
 	"\boutcomes\x18\v \x03(\v2\x13.pollygo.v1.OutcomeR\boutcomes\x12,\n" +
 	"\aremarks\x18\f \x03(\v2\x12.pollygo.v1.RemarkR\aremarks\x12/\n" +
 	"\bfailures\x18\r \x03(\v2\x13.pollygo.v1.FailureR\bfailures\x12'\n" +
-	"\x05patch\x18\x0e \x01(\v2\x11.pollygo.v1.PatchR\x05patch\"\xa6\x01\n" +
+	"\x05patch\x18\x0e \x01(\v2\x11.pollygo.v1.PatchR\x05patch\"\xd9\x01\n" +
 	"\bSettings\x12\x1a\n" +
 	"\bparallel\x18\x01 \x01(\bR\bparallel\x12%\n" +
 	"\x0eparallel_force\x18\x02 \x01(\bR\rparallelForce\x12\x1e\n" +
@@ -564,7 +582,10 @@ const file_pollygo_v1_unit_proto_rawDesc = "" +
 	"instrument\x12\x1f\n" +
 	"\vcache_bytes\x18\x04 \x03(\x03R\n" +
 	"cacheBytes\x12\x16\n" +
-	"\x06budget\x18\x05 \x01(\x04R\x06budget\"\x1f\n" +
+	"\x06budget\x18\x05 \x01(\x04R\x06budget\x12\x1d\n" +
+	"\n" +
+	"self_check\x18\x06 \x01(\bR\tselfCheck\x12\x12\n" +
+	"\x04cpus\x18\a \x01(\tR\x04cpus\"\x1f\n" +
 	"\aOutcome\x12\x14\n" +
 	"\x05entry\x18\x01 \x01(\tR\x05entry\"\x8e\x01\n" +
 	"\aFailure\x12\x1b\n" +

@@ -44,18 +44,22 @@ class Patch(_message.Message):
     def __init__(self, definitions: _Optional[_Iterable[_Union[Symbol, _Mapping]]] = ..., declarations: _Optional[_Iterable[_Union[Symbol, _Mapping]]] = ..., destructors: _Optional[_Iterable[str]] = ..., nodes: _Optional[_Iterable[str]] = ..., groups: _Optional[_Iterable[str]] = ..., allocates: bool = ..., synchronizes: bool = ...) -> None: ...
 
 class Settings(_message.Message):
-    __slots__ = ["budget", "cache_bytes", "instrument", "parallel", "parallel_force"]
+    __slots__ = ["budget", "cache_bytes", "cpus", "instrument", "parallel", "parallel_force", "self_check"]
     BUDGET_FIELD_NUMBER: _ClassVar[int]
     CACHE_BYTES_FIELD_NUMBER: _ClassVar[int]
+    CPUS_FIELD_NUMBER: _ClassVar[int]
     INSTRUMENT_FIELD_NUMBER: _ClassVar[int]
     PARALLEL_FIELD_NUMBER: _ClassVar[int]
     PARALLEL_FORCE_FIELD_NUMBER: _ClassVar[int]
+    SELF_CHECK_FIELD_NUMBER: _ClassVar[int]
     budget: int
     cache_bytes: _containers.RepeatedScalarFieldContainer[int]
+    cpus: str
     instrument: bool
     parallel: bool
     parallel_force: bool
-    def __init__(self, parallel: bool = ..., parallel_force: bool = ..., instrument: bool = ..., cache_bytes: _Optional[_Iterable[int]] = ..., budget: _Optional[int] = ...) -> None: ...
+    self_check: bool
+    def __init__(self, parallel: bool = ..., parallel_force: bool = ..., instrument: bool = ..., cache_bytes: _Optional[_Iterable[int]] = ..., budget: _Optional[int] = ..., self_check: bool = ..., cpus: _Optional[str] = ...) -> None: ...
 
 class Symbol(_message.Message):
     __slots__ = ["name", "text"]
