@@ -41,7 +41,7 @@ func isTypeWord(t token) bool {
 	case "void", "ptr", "label", "metadata", "token", "x86_mmx", "x86_amx", "target":
 		return true
 	}
-	return isIntType(t.text) || floatBits(t.text) > 0
+	return isIntType(t.text) || isByteType(t.text) || floatBits(t.text) > 0
 }
 
 func (p *parser) typ() *Type {
@@ -64,6 +64,8 @@ func (p *parser) typ() *Type {
 		}
 	}
 }
+
+func isByteType(word string) bool { return strings.HasPrefix(word, "b") && isNumber(word[1:]) }
 
 // inAddrSpace reads the addrspace(N) after ptr, or the addrspace(N)* after any other type.
 func (p *parser) inAddrSpace(t *Type) *Type {

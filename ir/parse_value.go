@@ -50,6 +50,8 @@ func (p *parser) skipConstant() {
 		p.skip()
 	case "blockaddress", "splat", "ptrauth", "ptrtoaddr":
 		p.skip()
+	case "+nan", "-nan", "+snan", "-snan":
+		p.skip() // the payload
 	default:
 		if Opcode(word).isKnown() {
 			p.skip()

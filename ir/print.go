@@ -86,7 +86,7 @@ func placeInHeader(attr string) int {
 	switch lex(attr).next().text {
 	case "unnamed_addr", "local_unnamed_addr", "addrspace":
 		return -1
-	case "section", "partition", "comdat", "align", "gc", "prefix", "prologue", "personality":
+	case "section", "partition", "comdat", "align", "prefalign", "gc", "prefix", "prologue", "personality":
 		return 1
 	}
 	return 0

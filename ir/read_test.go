@@ -65,6 +65,20 @@ func TestPrinterGivesBackTheSampler(t *testing.T) {
 	}
 }
 
+func TestSpellingsOfLLVM23(t *testing.T) {
+	const src = `define b8 @f(ptr %p) denormal_fpenv(preservesign) align 16 prefalign(64) {
+entry:
+  store double +nan(0x12), ptr %p, align 8
+  store <3 x float> <float -snan(0x1), float +qnan, float f0x3F800001>, ptr %p, align 4
+  %x = fadd double -nan(0x7), +inf
+  %b = load b8, ptr %p, align 1
+  ret b8 %b
+}`
+	if got := must(parse(t, src).Definitions()[0].Parse()).String(); got != src {
+		t.Errorf("got\n%s", got)
+	}
+}
+
 func TestOrdinaryFilesReadAlike(t *testing.T) {
 	src := sampler()
 	want := printed(t, parse(t, src))

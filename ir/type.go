@@ -18,7 +18,7 @@ const (
 	Vector
 	Struct
 	Function
-	// Other is any type that is only carried as text: label, metadata, token, scalable vectors.
+	// Other is any type that is only carried as text: label, metadata, token, bytes such as b8, scalable vectors.
 	Other
 )
 
