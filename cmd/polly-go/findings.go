@@ -45,16 +45,16 @@ func wantsColour(w io.Writer) bool {
 }
 
 func (f *findings) add(result *pipeline.Result) {
-	f.stats.Add(result)
 	f.times.Add(result.Times)
 	if f.opts.remarksYAML != "" {
 		f.remarks = append(f.remarks, result.Remarks...)
 	}
 	if f.opts.wantsPage() {
 		start := time.Now()
-		f.chapter.Add(result)
+		result.Failures = append(result.Failures, f.chapter.Add(result)...)
 		f.times["report"] += time.Since(start)
 	}
+	f.stats.Add(result)
 	if f.firstFailed == nil && len(result.Failures) > 0 {
 		f.firstFailed = result
 	}

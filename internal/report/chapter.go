@@ -45,6 +45,9 @@ type card struct {
 	// Guard lists what is tested before the new code runs.
 	Guard    []string
 	Pictures []picture.Picture
+
+	// faults says which parts could not be made, and why.
+	faults []string
 }
 
 type sourceLine struct {
@@ -58,11 +61,15 @@ func NewChapter(file, irFile string) *Chapter {
 	return &Chapter{File: cmp.Or(file, irFile), IRFile: irFile, sources: sources{}}
 }
 
-// Add adds the loop nests of one function.
-func (c *Chapter) Add(result *pipeline.Result) {
+// Add adds the loop nests of one function. It returns the faults of the report itself.
+func (c *Chapter) Add(result *pipeline.Result) (faults []pipeline.Failure) {
 	var cards []*card
 	for _, nest := range result.Nests {
-		cards = append(cards, c.nestCard(result.Function, nest))
+		k := c.nestCard(result.Function, nest)
+		cards = append(cards, k)
+		for _, fault := range k.faults {
+			faults = append(faults, pipeline.Failure{Pass: "report", Function: k.Function, Location: k.Location, Message: fault})
+		}
 	}
 	modelled := slices.Clone(cards)
 	// cardAt returns the card of the nest at a location, which is a refused one unless it was modelled.
@@ -92,6 +99,7 @@ func (c *Chapter) Add(result *pipeline.Result) {
 		return cmp.Or(cmp.Compare(a.Location.Line, b.Location.Line), cmp.Compare(a.Location.IRLine, b.Location.IRLine))
 	})
 	c.Cards = append(c.Cards, cards...)
+	return faults
 }
 
 // nearest returns the card whose nest is the last to start at or before a location, else the first; nil if there is none.

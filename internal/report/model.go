@@ -1,6 +1,7 @@
 package report
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,22 +25,29 @@ func (c *Chapter) nestCard(function string, n *pipeline.Nest) *card {
 	if n.Generated {
 		generated = n.Latest
 		k.Verdict, k.Statements = optimized, describeStmts(generated)
-		withinBudget(func(a *isl.Arena) { k.Guard = slices.Collect(strings.Lines(nest.DescribeGuard(a, generated))) })
-		withinBudget(func(a *isl.Arena) { k.After = nest.Describe(a, generated) })
+		k.fill("the guard", func(a *isl.Arena) { k.Guard = slices.Collect(strings.Lines(nest.DescribeGuard(a, generated))) })
+		k.fill("the new loops", func(a *isl.Arena) { k.After = nest.Describe(a, generated) })
 	}
-	withinBudget(func(a *isl.Arena) { k.Before = nest.Describe(a, n.Original) })
-	withinBudget(func(a *isl.Arena) { k.Pictures = picture.Draw(a, n.Original, generated) })
+	k.fill("the loops", func(a *isl.Arena) { k.Before = nest.Describe(a, n.Original) })
+	k.fill("the pictures", func(a *isl.Arena) { k.Pictures = picture.Draw(a, n.Original, generated) })
 	return k
 }
 
-// withinBudget fills in one part of a card. A part that proves too hard, or even panics, is left
-// out: a report must never break the build that it is about.
-func withinBudget(fill func(*isl.Arena)) {
-	defer func() { _ = recover() }()
-	_ = isl.With(drawingBudget, func(a *isl.Arena) error {
-		fill(a)
+// fill fills in one part of a card, which is left out if it proves too hard. An error or a panic is
+// noted as a fault, and goes no further: a report must never break the build that it is about.
+func (k *card) fill(part string, work func(*isl.Arena)) {
+	defer func() {
+		if r := recover(); r != nil {
+			k.faults = append(k.faults, fmt.Sprintf("%s: panic: %v", part, r))
+		}
+	}()
+	err := isl.With(drawingBudget, func(a *isl.Arena) error {
+		work(a)
 		return nil
 	})
+	if err != nil && !errors.Is(err, isl.ErrQuota) {
+		k.faults = append(k.faults, fmt.Sprintf("%s: %v", part, err))
+	}
 }
 
 // lastLine returns the last line of the nest's own file that holds one of its statements.

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/polly-go/polly-go/internal/remark"
+	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/internal/testkit"
 	"github.com/polly-go/polly-go/pipeline"
 )
@@ -36,7 +37,7 @@ func TestOptViewerLoadsTheYAML(t *testing.T) {
 	viewers, _ := filepath.Glob("/usr/lib/llvm-*/share/opt-viewer/opt-viewer.py")
 	python := testkit.Tool(t, "/usr/bin/python3")
 	if len(viewers) == 0 || exec.Command(python, "-c", "import yaml, pygments").Run() != nil {
-		t.Skip("opt-viewer, or a module that it needs, is not installed")
+		testkit.Missing(t, "opt-viewer, or a module that it needs, is not installed")
 	}
 	testkit.Tool(t, "c++filt")
 	k := testkit.New(t)
@@ -67,6 +68,14 @@ func TestEveryRemarkAndFailureGetsACard(t *testing.T) {
 		if !strings.Contains(page.String(), want) {
 			t.Errorf("the page lacks %q", want)
 		}
+	}
+}
+
+func TestAFaultOfTheReportIsNotSwallowed(t *testing.T) {
+	broken := &scop.Scop{Stmts: []*scop.Stmt{{Name: "S0", Domain: "{ S0["}}}
+	faults := NewChapter("a.c", "a.ll").Add(&pipeline.Result{Function: "f", Nests: []*pipeline.Nest{{Original: broken, Latest: broken}}})
+	if len(faults) == 0 || faults[0].Pass != "report" || faults[0].Function != "f" {
+		t.Errorf("got the faults %+v", faults)
 	}
 }
 
