@@ -43,7 +43,7 @@ const python = "/usr/bin/python3"
 
 func needPython(t *testing.T) {
 	if exec.Command(python, "-c", "import grpc, google.protobuf").Run() != nil {
-		t.Skip("needs python3-grpcio and python3-protobuf")
+		testkit.Missing(t, "needs python3-grpcio and python3-protobuf")
 	}
 	t.Setenv("PYTHONPATH", filepath.Join(testkit.Root(t), "plugins", "python"))
 	t.Setenv("PYTHONDONTWRITEBYTECODE", "1")

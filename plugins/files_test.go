@@ -103,7 +103,7 @@ func fromPolly(t *testing.T, k *testkit.Kit, in string, flags ...string) string 
 		_ = exec.Command(k.LLVM.Opt, append(flags, passes)...).Run()
 	}
 	if files, _ := os.ReadDir(dir); len(files) == 0 {
-		t.Skip("needs an opt with Polly")
+		testkit.Missing(t, "needs an opt with Polly")
 	}
 	return dir
 }

@@ -11,6 +11,7 @@ set -eu
 
 oldest_llvm=14
 newest_llvm=22
+newest_clang=23
 
 as_root() {
 	if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
@@ -71,6 +72,19 @@ need_offered() {
 	need $offered
 }
 
+# need_newest_clang takes from conda-forge the clang that Debian does not have yet.
+need_newest_clang() {
+	prefix=$(dirname "$0")/../build/tools/llvm-$newest_clang
+	if is_installed $newest_clang >/dev/null || [ -x "$prefix/bin/clang-$newest_clang" ]; then
+		return
+	elif command -v micromamba >/dev/null; then
+		echo "setup: installing clang-$newest_clang"
+		micromamba create -q -y -p "$(realpath -m "$prefix")" --override-channels -c conda-forge "clang-$newest_clang" >/dev/null
+	else
+		echo "setup: some tests need clang-$newest_clang; install it, or micromamba" >&2
+	fi
+}
+
 if ! command -v apt-get >/dev/null; then
 	echo "setup: no apt-get here; make sure that isl, clang and the LLVM tools are installed (see README.md)"
 	exit 0
@@ -94,6 +108,8 @@ full)
 	need g++ cmake ninja-build meson ccache distcc dpkg-dev csmith libcsmith-dev qemu-user chromium \
 		libopenblas-dev python3-grpcio python3-protobuf python3-yaml python3-pygments
 	need_offered gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+	for old in 14 19; do need_offered "clang-$old" "llvm-$old"; done
+	need_newest_clang
 	command -v cargo >/dev/null || need cargo
 	;;
 *)

@@ -14,7 +14,7 @@ func TestCorpusIsOptimizedWithoutFailure(t *testing.T) {
 	const corpusLLVM, stride = 22, 8
 	corpus, k := testkit.Shared(t, "corpus"), testkit.New(t)
 	if k.LLVM.Major < corpusLLVM {
-		t.Skipf("the corpus needs LLVM %d", corpusLLVM)
+		testkit.Missing(t, "the corpus needs LLVM ", corpusLLVM)
 	}
 	for number, line := range strings.Split(strings.TrimSpace(k.Read(filepath.Join(corpus, "depth.tsv"))), "\n") {
 		if number%stride != 0 && !testkit.Exhaustive() {

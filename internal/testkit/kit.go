@@ -4,14 +4,13 @@
 //	got := k.Compare(k.IR(k.File("sum.c", source), testkit.Light), "-passes=scops,mse")
 //	got.RequireOptimized("sum")
 //
-// Every method ends the test if a tool fails, and skips it if an optional tool is missing.
+// Every method ends the test if a tool fails, or is [Missing].
 // POLLY_GO_LLVM=14 in the environment chooses that version of LLVM in place of the newest.
 package testkit
 
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -80,7 +79,7 @@ func (k *Kit) IR(source string, form Form, flags ...string) string {
 	k.t.Helper()
 	k.language = toolchain.LanguageOf(source)
 	if _, err := k.LLVM.Compiler(k.t.Context(), k.language); err != nil {
-		k.t.Skip(err)
+		Missing(k.t, err)
 	}
 	out := k.fresh(source, "."+string(form)+".ll")
 	k.check(k.LLVM.EmitIR(k.t.Context(), source, out, form, flags...))
@@ -107,7 +106,7 @@ func (k *Kit) OpenMP() string {
 	k.t.Helper()
 	flag, err := k.LLVM.OpenMPFlag(k.t.Context())
 	if err != nil {
-		k.t.Skip(err)
+		Missing(k.t, err)
 	}
 	return flag
 }
@@ -132,14 +131,4 @@ func (k *Kit) check(err error) {
 	if err != nil {
 		k.t.Fatal(err)
 	}
-}
-
-// Tool returns the path of an optional program, or skips the test.
-func Tool(t testing.TB, name string) string {
-	t.Helper()
-	path, err := exec.LookPath(name)
-	if err != nil {
-		t.Skip(err)
-	}
-	return path
 }

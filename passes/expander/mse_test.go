@@ -110,7 +110,7 @@ func TestMemoryUnderAddressSanitizer(t *testing.T) {
 	probe := k.File("probe.c", "int main(void) { return 0; }")
 	clang, err := k.LLVM.Compiler(t.Context(), toolchain.LanguageOf(probe))
 	if err != nil || exec.CommandContext(t.Context(), clang, append(sanitize, probe, "-o", probe+".exe")...).Run() != nil {
-		t.Skip("AddressSanitizer is not installed")
+		testkit.Missing(t, "AddressSanitizer is not installed")
 	}
 	in := k.IR(modelkit.Program(k, expandable()), testkit.Light)
 	want := k.Run(k.Link(in)).Stdout

@@ -83,7 +83,7 @@ func TestLoopsAsPeopleWriteThem(t *testing.T) {
 func TestTheOldestClang(t *testing.T) {
 	installed := toolchain.Installed()
 	if len(installed) < 2 {
-		t.Skip("there is only one clang")
+		testkit.Missing(t, "there is only one clang")
 	}
 	for _, file := range []string{"control.c", "memory.c"} {
 		t.Run(file, func(t *testing.T) {

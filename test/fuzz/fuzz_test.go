@@ -40,7 +40,7 @@ func TestQuickSlice(t *testing.T) {
 func TestCsmithSlice(t *testing.T) {
 	t.Parallel()
 	if _, err := csmithHeaders(); err != nil {
-		t.Skip(err)
+		testkit.Missing(t, err)
 	}
 	if h, log := runHunt(t, testkit.PollyGo(t), "-csmith", "-n=2"); h.hasEnough() {
 		t.Error(log)
