@@ -13,7 +13,7 @@ func TestBuildSystems(t *testing.T) {
 	for name, tc := range map[string]struct{ tools, configure, build, program string }{
 		"make": {"make", "true", "make CC=polly-go-cc", "./app"},
 		"cmake": {"cmake ninja",
-			`CC=$POLLY_GO_CC cmake -G Ninja -B out -DCMAKE_BUILD_TYPE=Release -DCMAKE_C_COMPILER_LAUNCHER="polly-go;launch"`,
+			`CC=$POLLY_GO_CC cmake -G Ninja -B out -DCMAKE_BUILD_TYPE=Release -DCMAKE_C_COMPILER_LAUNCHER="polly-go;launch;-fpolly-go-cache=32K"`,
 			"ninja -C out", "out/app"},
 		"meson": {"meson ninja", "CC=polly-go-cc meson setup --buildtype=release out", "ninja -C out", "out/app"},
 	} {
@@ -36,11 +36,7 @@ func TestBuildSystems(t *testing.T) {
 }
 
 func TestCargo(t *testing.T) {
-	testkit.Tool(t, "cargo")
-	p := newProject(t, "cargo").with("CARGO_TARGET_DIR=target", "RUSTC_WRAPPER=")
-	if _, tools, _ := strings.Cut(p.try("polly-go", "doctor").stdout, "\nrustc"); strings.Contains(tools, "unavailable") {
-		t.Skip("rustc", tools)
-	}
+	p := newRustProject(t, "cargo")
 	const program = "target/release/app"
 	build := words("cargo build --release --offline --workspace")
 	p.run(build...)

@@ -69,12 +69,30 @@ func (s *session) compileCached(ctx context.Context, argv []string) error {
 	if err != nil {
 		return err
 	}
+	prefix, err := s.usersPrefix(ctx, argv[0])
+	if err != nil {
+		return err
+	}
 	return runAttached(command(ctx, argv,
 		// ccache splits the prefix at spaces, so its directory goes on the PATH.
-		"CCACHE_PREFIX="+filepath.Base(launcher),
+		"CCACHE_PREFIX="+strings.Join(append(prefix, filepath.Base(launcher)), " "),
 		"PATH="+pathList(dir, os.Getenv("PATH")),
 		"CCACHE_EXTRAFILES="+pathList(identityFile, extraFiles),
 		flagsVariable+"="+shellWords(s.flags)))
+}
+
+// usersPrefix returns the commands that ccache is set to put before the compiler. Those that send
+// the work to another machine are left out, since the wrapper and its flags would not go along.
+func (s *session) usersPrefix(ctx context.Context, ccache string) ([]string, error) {
+	prefix, err := ask(ctx, ccache, "--get-config", "prefix_command")
+	return slices.DeleteFunc(strings.Fields(prefix), func(program string) bool {
+		remote := slices.Contains([]string{"distcc", "icecc"}, filepath.Base(program))
+		if remote {
+			fmt.Fprintf(s.log, "polly-go: warning: %s in CCACHE_PREFIX is not used; to distribute the work, "+
+				"compile with \"ccache polly-go-cc\" as docs/build-systems.md shows\n", program)
+		}
+		return remote
+	}), err
 }
 
 func pathList(paths ...string) string {

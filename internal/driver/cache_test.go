@@ -60,6 +60,18 @@ func TestCcache(t *testing.T) {
 	}
 }
 
+func TestCcacheKeepsTheUsersPrefix(t *testing.T) {
+	testkit.Tool(t, "ccache")
+	p := newProject(t, "project").with(instrument)
+	p = p.with("CCACHE_DIR=" + p.path("cache"))
+	compile := []string{"polly-go", "launch", "ccache", p.llvm.Clang, "-O2", "-c", "kernel.c"}
+	p.with("CCACHE_PREFIX=" + p.script("prefix", `echo ran >log; exec "$@"`)).run(compile...)
+	p.requireContains(p.read("log"), "ran")
+	p.run(p.llvm.Clang, "-O2", "main.c", "kernel.o", "-o", "app")
+	p.requireOptimized("./app", p.plainOutput())
+	p.requireContains(p.with("CCACHE_PREFIX=distcc").try(compile...).stderr, "warning: distcc in CCACHE_PREFIX is not used")
+}
+
 func TestDistcc(t *testing.T) {
 	testkit.Tool(t, "distcc")
 	testkit.Tool(t, "distccd")

@@ -12,7 +12,7 @@ import (
 
 // launch runs the command line COMPILER ARGS..., which may start with ccache.
 func launch(ctx context.Context, s *session, args []string) error {
-	argv, err := s.takeOptions(args)
+	argv, err := s.takeCompilerOptions(args)
 	switch {
 	case err != nil:
 		return err
@@ -33,8 +33,12 @@ func launch(ctx context.Context, s *session, args []string) error {
 
 // compile does what the command line of a compiler asks for, optimizing where it can.
 func (s *session) compile(ctx context.Context, argv []string) error {
-	words := expandResponseFiles(argv[1:])
-	if !mayOptimize(words) && !s.parallel() || slices.ContainsFunc(words, needsOwnDriver) {
+	words := quotingOf(argv).expand(argv[1:])
+	if o := driverObstacle(words); o != nil {
+		s.explain(o, sourcesIn(words)...)
+		return s.handOver(ctx, argv)
+	}
+	if !mayOptimize(words) && !s.parallel() && !s.isSet("remarks") {
 		return s.handOver(ctx, argv)
 	}
 	dir, err := s.tempDir()
@@ -59,6 +63,7 @@ func (s *session) compileByPlan(ctx context.Context, argv, words []string, dir s
 		p = askPlan(ctx, argv, dir)
 	}
 	if !p.isWorthReplaying() {
+		s.explainPlan(p, argv[0], words)
 		return s.handOver(ctx, argv)
 	}
 
@@ -72,13 +77,6 @@ func (s *session) compileByPlan(ctx context.Context, argv, words []string, dir s
 		return r.fallBack(ctx, argv, err)
 	}
 	return r.held.show()
-}
-
-// needsOwnDriver reports whether an argument asks for something that the compiler's driver does
-// itself, or can be read only once.
-func needsOwnDriver(arg string) bool {
-	return arg == "-###" || arg == "-fdriver-only" || arg == "-gen-cdb-fragment-path" ||
-		strings.HasPrefix(arg, "-MJ") || strings.HasPrefix(arg, "@/dev/") || strings.HasPrefix(arg, "@/proc/")
 }
 
 // A replay runs the jobs of a plan in place of the compiler's driver.
@@ -122,7 +120,7 @@ func (r *replay) runWhole(ctx context.Context, j job) error {
 
 // runSplit runs a compile job with the optimizer between its front end and its back end.
 func (r *replay) runSplit(ctx context.Context, j job) error {
-	front, err := runJob(ctx, j.frontEnd(r.explains()), r.stdin)
+	front, err := r.frontEnd(ctx, j, r.stdin)
 	if err != nil {
 		return r.runWhole(ctx, j)
 	}
@@ -134,13 +132,10 @@ func (r *replay) runSplit(ctx context.Context, j job) error {
 		return err
 	}
 	r.held.add(output{stderr: result.log})
-	if !result.changed && !j.resumesExactly() {
-		return r.runWhole(ctx, j)
+	if !result.changed {
+		return r.runWhole(ctx, j) // nothing else is sure to give the compiler's own bytes
 	}
-	back, err := runJob(ctx, j.backEnd(), result.code)
-	if !result.changed && (err != nil || len(back.stderr) > 0) {
-		return r.runWhole(ctx, j) // only from the source do the back end's diagnostics have their lines
-	}
+	back, err := r.backEnd(ctx, j, result.code)
 	r.held.add(output{stderr: front.stderr})
 	r.held.add(back)
 	return err

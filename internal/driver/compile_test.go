@@ -4,7 +4,6 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -50,7 +49,9 @@ func (p *project) outcome(argv ...string) (result, map[string]string) {
 // requireAsCompiler checks that nothing tells the wrapper from the compiler, which must end with status.
 func (p *project) requireAsCompiler(compiler string, status int, args ...string) {
 	p.t.Helper()
-	want, wantFiles := p.outcome(append([]string{compiler}, args...)...)
+	want, wantFiles := p.outcome(append([]string{compiler}, slices.DeleteFunc(slices.Clone(args), func(arg string) bool {
+		return strings.HasPrefix(arg, "-fpolly-go-")
+	})...)...)
 	if want.status != status {
 		p.t.Fatalf("the compiler alone ends with %d, not %d:\n%s", want.status, status, want.stderr)
 	}
@@ -187,23 +188,25 @@ func TestOptimizes(t *testing.T) {
 	}
 }
 
-func TestEveryInstalledVersion(t *testing.T) {
-	for _, llvm := range toolchain.Installed() {
-		t.Run(filepath.Base(llvm.ClangXX), func(t *testing.T) {
-			p := newProject(t, ".").with(instrument, "POLLY_GO_CXX="+llvm.ClangXX)
-			p.run(llvm.ClangXX, "-O2", "kernel.cpp", "-o", "plain")
-			p.run(words("polly-go-c++ -O2 -g kernel.cpp -o app")...)
-			p.requireOptimized("./app", p.run("./plain").stdout)
-			p.with("POLLY_GO_FLAGS=-only=nothing").requireAsCompiler(llvm.ClangXX, 0, words("-O2 -g -c kernel.cpp")...)
-		})
-	}
+// The newest clang comes without opt, and must do the inlining itself.
+func TestEveryVersion(t *testing.T) {
+	eachClang(t, -1, func(t *testing.T, clang string) {
+		p := newProject(t, ".").with(instrument, "POLLY_GO_CXX="+clang)
+		p.write("kernel.cpp", p.read("kernel.cpp")+`void fill(int n, double *a) { for (int i = 0; i < n; i++) a[i] = __builtin_nan("0x12"); }`)
+		p.run(clang, "-O2", "kernel.cpp", "-o", "plain")
+		if said := p.run(words("polly-go-c++ -O2 -g kernel.cpp -o app -fpolly-go-remarks")...).stderr; strings.Contains(said, "unreadable") {
+			t.Error(said)
+		}
+		p.requireOptimized("./app", p.run("./plain").stdout)
+		p.with("POLLY_GO_FLAGS=-only=nothing").requireAsCompiler(clang, 0, words("-O2 -g -c kernel.cpp")...)
+	})
 }
 
 func TestFortran(t *testing.T) {
 	p := newProject(t, ".")
 	flang, err := p.llvm.Compiler(t.Context(), toolchain.Fortran)
 	if err != nil {
-		t.Skip(err)
+		testkit.Missing(t, err)
 	}
 	p.run(flang, "-O2", "main.f90", "kernel.f90", "-o", "plain")
 	p.with(instrument, "POLLY_GO_FC="+flang).run(words("polly-go-fc -O2 main.f90 kernel.f90 -o app")...)

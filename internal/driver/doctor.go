@@ -69,7 +69,11 @@ func (s *session) optOf(ctx context.Context, compiler string) (string, error) {
 	if i < 0 {
 		return "", errors.New("this compiler is not LLVM's, so its calls pass straight through")
 	}
-	return toolsOf(p.jobs[i][0]).find(optTool)
+	opt, missing := toolsOf(p.jobs[i][0]).find(optTool)
+	if _, err := passRunnerOf(ctx, p.jobs[i][0]); missing != nil && err == nil {
+		return "none, but the compiler runs the passes itself", nil
+	}
+	return opt, missing
 }
 
 func describeRust(ctx context.Context) {
@@ -78,7 +82,7 @@ func describeRust(ctx context.Context) {
 	row("rustc", headline, err)
 	if err == nil {
 		tools, err := findRustTools(ctx, "rustc", version)
-		row("  tools", strings.Join([]string{tools.Opt, tools.Disassembler, tools.Archiver, tools.Clang,
+		row("  tools", strings.Join([]string{tools.Opt, tools.Disassembler, tools.Archiver, tools.Objcopy, tools.Clang,
 			filepath.Join(tools.LinkerDir, "ld.lld")}, " "), err)
 	}
 }

@@ -52,24 +52,15 @@ func (j job) lastMatch(pattern *regexp.Regexp) string {
 var (
 	levelFlag  = regexp.MustCompile(`^-O(\d*|fast|s|z|g)$`)
 	actionFlag = regexp.MustCompile(`^-(emit-(obj|llvm|llvm-bc|pch|module-interface|fir|hlfir)|S|E|fsyntax-only)$`)
-	// hostLanguage leaves out those for accelerators, and assembly.
-	hostLanguage = regexp.MustCompile(`^(c|(objective-c|objective-c\+\+|c\+\+)(-cpp-output)?|(objc-)?cpp-output|f95(-cpp-input)?|ir)$`)
 )
 
-// isOptimizable reports whether the job generates code that is meant to be fast.
-func (j job) isOptimizable() bool {
-	return j.isCompiler() &&
-		slices.Contains([]string{"-O", "-O1", "-O2", "-O3", "-O4", "-Ofast"}, j.lastMatch(levelFlag)) &&
-		slices.Contains([]string{"-emit-obj", "-S", "-emit-llvm", "-emit-llvm-bc"}, j.lastMatch(actionFlag)) &&
-		hostLanguage.MatchString(j.language()) &&
-		// Profiles and coverage describe the loops as they are written.
-		!j.hasFlag("-fprofile-instrument", "-fprofile-generate", "-fprofile-use", "-fprofile-sample-use",
-			"-fprofile-arcs", "-ftest-coverage", "-coverage-notes-file", "-coverage-data-file",
-			"-fcoverage-mapping", "-fpseudo-probe-for-profiling", "-fmemory-profile", "-finstrument-function") &&
-		// Another job has optimized this code or will, or it is for an accelerator.
-		!j.hasFlag("-disable-llvm-passes", "-disable-llvm-optzns", "-fthinlto-index=",
-			"-fopenmp-is-device", "-fopenmp-is-target-device", "-fsycl-is-device")
+// generatesCode tells a compilation from a check, preprocessing or the making of a header.
+func (j job) generatesCode() bool {
+	return j.isCompiler() && slices.Contains([]string{"-emit-obj", "-S", "-emit-llvm", "-emit-llvm-bc"}, j.lastMatch(actionFlag))
 }
+
+// isOptimizable reports whether the job generates code that is meant to be fast.
+func (j job) isOptimizable() bool { return j.generatesCode() && j.obstacle() == nil }
 
 // readsPipe reports whether the job's input is gone once it has been read.
 func (j job) readsPipe() bool { return j.isCompiler() && isStream(j.input()) }
@@ -80,40 +71,23 @@ func isStream(path string) bool {
 	return err == nil && !info.Mode().IsRegular() && !info.IsDir()
 }
 
-// resumesExactly reports whether the back end writes the same from the front end's IR as the whole
-// job does. Text shows the module's name and the names of values, and sanitizers embed the former.
-func (j job) resumesExactly() bool {
-	action := j.lastMatch(actionFlag)
-	return action != "-S" && action != "-emit-llvm" && !j.hasFlag("-fsanitize=")
-}
+// with returns the job with more flags.
+func (j job) with(flags ...string) job { return slices.Concat(j[:len(j)-5], flags, j[len(j)-5:]) }
 
-// frontEnd returns the first half of the job, which writes unoptimized IR to standard output.
-// With explain, that has source lines and names, neither of which changes the code.
-func (j job) frontEnd(explain bool) job {
+// without returns the job less the flags that match a pattern.
+func (j job) without(patterns ...*regexp.Regexp) job {
 	flags := slices.DeleteFunc(slices.Clone(j.flags()), func(flag string) bool {
-		return actionFlag.MatchString(flag) || explain && flag == "-discard-value-names"
+		return slices.ContainsFunc(patterns, func(p *regexp.Regexp) bool { return p.MatchString(flag) })
 	})
-	if j.isFlang() {
-		flags = append(flags, "-mllvm", "-opt-bisect-limit=0", "-mllvm", "-opt-bisect-verbose=false")
-	} else {
-		// The order of a value's uses can decide between equally good instructions.
-		flags = append(flags, "-disable-llvm-passes", "-emit-llvm-uselists")
-	}
-	if explain {
-		flags = append(flags, "-Rpass=polly-go")
-	}
-	return slices.Concat(j[:2], flags, job{"-emit-llvm", "-o", standardStream, "-x", j.language(), j.input()})
+	return slices.Concat(j[:2], flags, j[len(j)-5:])
 }
 
-// backEnd returns the second half of the job. It reads IR from standard input, so that no
-// temporary name can reach the output.
-func (j job) backEnd() job {
-	flags := slices.Clone(j.flags())
-	// The front end's diagnostics must not be overwritten.
-	if i := slices.Index(flags, "-serialize-diagnostic-file"); i >= 0 {
-		flags = slices.Delete(flags, i, i+2)
+// value returns the argument that follows a flag, or "".
+func (j job) value(flag string) string {
+	if i := slices.Index(j.flags(), flag); i >= 0 {
+		return j[2+i+1]
 	}
-	return slices.Concat(j[:2], flags, job{"-o", j.output(), "-x", "ir", standardStream})
+	return ""
 }
 
 // unrecord removes arguments that the user did not give from the copies of the command line that

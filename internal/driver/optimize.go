@@ -12,47 +12,30 @@ import (
 	"github.com/polly-go/polly-go/ir"
 )
 
-// lightPasses turn a front end's output into the form that the optimizer does best on: small
-// functions inlined and variables in registers, but the loops still as they were written.
-const lightPasses = "cgscc(inline,function(sroa,early-cse,simplifycfg))"
-
 // optimized is the outcome of the optimizer on one module.
 type optimized struct {
-	code    []byte // IR; the very input unless changed is set
+	code    []byte // IR
 	changed bool
 	log     []byte // remarks and warnings
 }
 
 // optimizeRaw optimizes the IR that a compiler's front end made of the source at path.
 func (s *session) optimizeRaw(ctx context.Context, compiler, path string, raw []byte) (optimized, error) {
-	code := withoutUseLists(raw)
-	module, err := ir.Parse(filepath.Base(path)+".ll", string(code))
+	module, err := ir.Parse(filepath.Base(path)+".ll", string(raw))
 	if err != nil {
 		return optimized{}, err
 	}
-	var result optimized
-	switch opt, missing := toolsOf(compiler).find(optTool); {
-	case hasLoop(module) && missing == nil:
-		result, err = s.optimizeLight(ctx, opt, path, code, exemptFunctions(module))
-	case hasLoop(module) || s.writesFiles():
-		// The optimizer manages without opt, but cannot see through calls then.
-		result, err = s.optimize(ctx, path, code)
-	}
-	if !result.changed {
-		result.code = raw // the light passes alone would change the object
-	}
-	return result, err
-}
-
-// withoutUseLists drops the directives on the order of uses, which only code that stays as it is can keep.
-func withoutUseLists(raw []byte) []byte {
-	code := make([]byte, 0, len(raw))
-	for line := range bytes.Lines(raw) {
-		if !bytes.HasPrefix(bytes.TrimLeft(line, " "), []byte("uselistorder ")) {
-			code = append(code, line...)
+	if !hasLoop(module) {
+		if s.writesFiles() {
+			return s.optimize(ctx, path, raw)
 		}
+		return optimized{}, nil
 	}
-	return code
+	run, missing := passRunnerOf(ctx, compiler)
+	if missing != nil {
+		return s.optimize(ctx, path, raw) // which cannot see through calls then
+	}
+	return s.optimizeLight(ctx, run, path, raw, exemptFunctions(module))
 }
 
 // hasLoop spares most files the cost of two more processes.
@@ -78,27 +61,25 @@ func exemptFunctions(module *ir.Module) []string {
 
 // optimizeLight runs the light passes and then the optimizer. For that long, the exempt functions
 // are kept out of line: inlined, their loops would be their callers'.
-func (s *session) optimizeLight(ctx context.Context, opt, path string, raw []byte, exempt []string) (optimized, error) {
-	prepare := []string{"-passes=forceattrs," + lightPasses}
-	restore := []string{"-passes=forceattrs"}
+func (s *session) optimizeLight(ctx context.Context, run passRunner, path string, raw []byte, exempt []string) (optimized, error) {
+	var prepare, restore []string
 	for _, name := range exempt {
 		prepare = append(prepare, "-force-attribute="+name+":noinline")
 		restore = append(restore, "-force-remove-attribute="+name+":noinline")
 	}
-	light, err := runOpt(ctx, opt, raw, prepare...)
+	passes := lightPasses
+	if bytes.Contains(raw, []byte(`!{!"VP", i32 1,`)) {
+		passes += ",function(pgo-memop-opt)" // the back end, which gets no profile, would not use these sizes
+	}
+	light, err := run(ctx, raw, passes, prepare...)
 	if err != nil {
 		return optimized{}, err
 	}
 	result, err := s.optimize(ctx, path, light)
 	if result.changed && len(exempt) > 0 {
-		result.code, err = runOpt(ctx, opt, result.code, restore...)
+		result.code, err = run(ctx, result.code, "forceattrs", restore...)
 	}
 	return result, err
-}
-
-func runOpt(ctx context.Context, opt string, code []byte, flags ...string) ([]byte, error) {
-	out, err := runJob(ctx, slices.Concat(job{opt, "-S"}, flags), code)
-	return out.stdout, err
 }
 
 // optimize runs the optimizer on the IR that came from the source at path.

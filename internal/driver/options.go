@@ -26,35 +26,42 @@ type options struct {
 	disabled, identify bool
 }
 
-// takeOptions sets the session's options and returns the arguments that are left for the compiler.
-func (s *session) takeOptions(args []string) ([]string, error) {
+// takeOptions sets the session's options from the environment and from polly-go's flags among args.
+func (s *session) takeOptions(args []string) error {
 	words, err := shlex.Split(os.Getenv(flagsVariable))
 	if err != nil {
-		return nil, usageError{fmt.Errorf("%s: %w", flagsVariable, err)}
+		return usageError{fmt.Errorf("%s: %w", flagsVariable, err)}
 	}
 	for _, word := range words {
 		if !strings.HasPrefix(word, "-") {
-			return nil, usageError{fmt.Errorf("%s: %q is not a flag; write -name=value", flagsVariable, word)}
+			return usageError{fmt.Errorf("%s: %q is not a flag; write -name=value", flagsVariable, word)}
 		}
 		s.add(word)
 	}
-	var rest []string
 	for _, arg := range args {
-		// A response file stays as it is, unless it holds flags that the compiler must not see.
-		words := expandResponseFiles([]string{arg})
-		if !slices.ContainsFunc(words, isOwnFlag) {
-			words = []string{arg}
-		}
-		for _, word := range words {
-			if isOwnFlag(word) {
-				s.add(word)
-			} else {
-				rest = append(rest, word)
-			}
+		if isOwnFlag(arg) {
+			s.add(arg)
 		}
 	}
 	if s.inputs, err = s.inspect(s.flags); err != nil {
-		return nil, usageError{err}
+		return usageError{err}
+	}
+	return nil
+}
+
+// takeCompilerOptions is takeOptions for a command line of clang's kind. It returns what is left
+// for the compiler.
+func (s *session) takeCompilerOptions(args []string) ([]string, error) {
+	q := quotingOf(args)
+	if err := s.takeOptions(q.expand(args)); err != nil {
+		return nil, err
+	}
+	rest := slices.DeleteFunc(slices.Clone(args), isOwnFlag)
+	for i, arg := range rest {
+		var err error
+		if rest[i], err = s.withoutOwnFlags(q, nil, arg); err != nil {
+			return nil, err
+		}
 	}
 	return rest, nil
 }
@@ -104,39 +111,11 @@ func (o *options) explains() bool {
 	return o.writesFiles() || o.isSet("remarks", "print-scops", "print-ast", "print-after", "import-scops")
 }
 
+// markAsLibrary says that the code is not the user's own, so that remarks on it appear only on request.
+func (o *options) markAsLibrary() {
+	if !slices.Contains(o.values("remarks"), "all") {
+		o.flags = append(o.flags, "-remarks=false")
+	}
+}
+
 func (o *options) parallel() bool { return o.isSet("parallel", "parallel-force") }
-
-// expandResponseFiles replaces each @FILE by the words in it. One that cannot be read is left for
-// the compiler to complain about.
-func expandResponseFiles(args []string) []string { return expandUnless(nil, args) }
-
-func expandUnless(open, args []string) []string {
-	var words []string
-	for _, arg := range args {
-		if inner, ok := readResponseFile(arg); ok && !slices.Contains(open, arg) {
-			words = append(words, expandUnless(append(open, arg), inner)...)
-		} else {
-			words = append(words, arg)
-		}
-	}
-	return words
-}
-
-func readResponseFile(arg string) ([]string, bool) {
-	path, ok := strings.CutPrefix(arg, "@")
-	if !ok || !isRegularFile(path) {
-		return nil, false
-	}
-	text, err := os.ReadFile(path)
-	if err != nil {
-		return nil, false
-	}
-	words, err := shlex.Split(string(text))
-	return words, err == nil
-}
-
-// isRegularFile tells a file that can be read twice from a pipe or a terminal.
-func isRegularFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular()
-}

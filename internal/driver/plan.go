@@ -17,15 +17,15 @@ type plan struct {
 	banner, messages string
 }
 
-// askPlan asks the compiler for its plan, with its temporary files in dir. The plan is empty if the
-// compiler is not clang or flang, or refuses the arguments.
+// askPlan asks the compiler for its plan, with its temporary files in dir. The plan has no jobs
+// if the compiler is not clang or flang, or refuses the arguments.
 func askPlan(ctx context.Context, argv []string, dir string) plan {
 	query := append([]string{argv[0], "-###"}, colourFlags()...)
 	out, err := capture(command(ctx, append(query, argv[1:]...), "TMPDIR="+dir))
-	if err != nil {
-		return plan{}
-	}
 	p := parsePlan(string(out.stderr))
+	if err != nil {
+		return plan{banner: p.banner}
+	}
 	for _, j := range p.jobs {
 		j.unrecord(query[1:])
 	}
@@ -54,6 +54,7 @@ var (
 // parsePlan reads the output of -###.
 func parsePlan(text string) plan {
 	var p plan
+	refused := false
 	for text != "" {
 		if j, rest := cutJob(text); j != nil {
 			p.jobs, text = append(p.jobs, j), rest
@@ -63,12 +64,15 @@ func parsePlan(text string) plan {
 		line, text, _ = strings.Cut(text, "\n")
 		switch {
 		case errorLine.MatchString(line): // older drivers exit with 0 all the same
-			return plan{}
+			refused = true
 		case bannerLine.MatchString(line):
 			p.banner += line + "\n"
 		default:
 			p.messages += line + "\n"
 		}
+	}
+	if refused {
+		return plan{banner: p.banner}
 	}
 	return p
 }
@@ -92,6 +96,10 @@ func cutJob(text string) (j job, rest string) {
 	}
 	return nil, ""
 }
+
+var llvmBanner = regexp.MustCompile(`\b(clang|flang|flang-new) version \d`)
+
+func (p plan) isLLVMs() bool { return llvmBanner.MatchString(p.banner) }
 
 func (p plan) readsStdin() bool {
 	return slices.ContainsFunc(p.jobs, func(j job) bool { return len(j) > 1 && j[len(j)-1] == standardStream })

@@ -14,7 +14,7 @@ func TestParsePlan(t *testing.T) {
 			jobs:   []job{{"clang", "-cc1", "-D", `X="a $b\`, "", "two\nlines \xff"}, {"ld", "a.o"}},
 			banner: banner, messages: warning,
 		},
-		banner + "clang: error: no such file\n" + ` "ld"` + "\n":           {},
+		banner + "clang: error: no such file\n" + ` "ld"` + "\n":           {banner: banner},
 		"clang: \x1b[0;1;31merror: \x1b[0mno such file\n" + ` "ld"` + "\n": {},
 		` "cut off`: {messages: ` "cut off` + "\n"},
 	} {

@@ -164,7 +164,7 @@ func (p *project) requireFlags(flags ...string) {
 	p.t.Helper()
 	argv := append([]string{p.llvm.Clang, "-O1", "-x", "c", "-", "-o", "probe"}, flags...)
 	if r := p.reading("int main(void) {}").try(argv...); r.status != 0 || p.try("./probe").status != 0 {
-		p.t.Skipf("no support for %s: %s", flags, r.stderr)
+		testkit.Missing(p.t, "no support for ", flags, ": ", r.stderr)
 	}
 }
 

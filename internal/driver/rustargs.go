@@ -15,8 +15,23 @@ type rustOption struct {
 // rustArgs are the arguments of one call of rustc.
 type rustArgs []rustOption
 
+// expandArgumentFiles replaces each @FILE by its lines. To rustc, those know no quotes and name no further files.
+func expandArgumentFiles(args []string) []string {
+	var words []string
+	for _, arg := range args {
+		text, ok := readResponseFile(arg)
+		if !ok {
+			words = append(words, arg)
+		}
+		for line := range strings.Lines(text) {
+			words = append(words, strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"))
+		}
+	}
+	return words
+}
+
 func parseRustArgs(args []string) rustArgs {
-	withValue := []string{"--codegen", "--crate-name", "--crate-type", "--emit", "--out-dir", "--print", "--target"}
+	withValue := []string{"--cap-lints", "--codegen", "--crate-name", "--crate-type", "--emit", "--out-dir", "--print", "--target"}
 	var parsed rustArgs
 	for len(args) > 0 {
 		text, count := args[0], 1
@@ -29,6 +44,8 @@ func parseRustArgs(args []string) rustArgs {
 			text = "-C" + setting
 		} else if text == "-O" {
 			text = "-Copt-level=3"
+		} else if text == "-g" {
+			text = "-Cdebuginfo=2"
 		}
 		name, value, _ := strings.Cut(text, "=")
 		parsed, args = append(parsed, rustOption{strings.ReplaceAll(name, "_", "-"), value, args[:count]}), args[count:]
@@ -78,12 +95,28 @@ func (a rustArgs) generatesCode() bool {
 		(!a.has("--emit") || slices.Contains(a.list("--emit"), "link"))
 }
 
-// isOptimizable reports whether the crate is meant to be fast, and is not part of the compiler.
-func (a rustArgs) isOptimizable() bool {
-	return slices.Contains([]string{"1", "2", "3"}, a.value("-Copt-level")) &&
-		!slices.Contains(a.list("--crate-type"), "proc-macro") &&
-		!a.has("-Cinstrument-coverage", "-Cprofile-generate", "-Cprofile-use")
+func (a rustArgs) isMacro() bool { return slices.Contains(a.list("--crate-type"), "proc-macro") }
+
+// isDependency reports whether the crate is not the user's own; Cargo caps the lints of those.
+func (a rustArgs) isDependency() bool { return a.has("--cap-lints") }
+
+func (a rustArgs) hasDebugInfo() bool {
+	return !slices.Contains([]string{"", "0", "none"}, a.value("-Cdebuginfo"))
 }
+
+// obstacle returns what keeps the optimizer from the crate, or nil.
+func (a rustArgs) obstacle() *obstacle {
+	switch {
+	case !slices.Contains([]string{"1", "2", "3"}, a.value("-Copt-level")):
+		return &obstacle{reasonLevel, "the crate is not optimized for speed", "build with --release, at an opt-level of 1 to 3"}
+	case a.has("-Cinstrument-coverage", "-Cprofile-generate"):
+		return &obstacle{reasonInstrumented, "the build counts the code as it is written", "build without coverage and instrumentation"}
+	}
+	return nil
+}
+
+// isOptimizable reports whether the crate is meant to be fast, and is not part of the compiler.
+func (a rustArgs) isOptimizable() bool { return a.obstacle() == nil && !a.isMacro() }
 
 // outputStem is the name that rustc's output files share.
 func (a rustArgs) outputStem() string { return a.value("--crate-name") + a.value("-Cextra-filename") }

@@ -18,19 +18,28 @@ import (
 // vectorized. A library's is optimized in its archive, and that of any other crate on its way to the
 // linker, whose link-time optimization finishes the job for both.
 func wrapRustc(ctx context.Context, s *session, args []string) error {
-	argv, err := s.takeOptions(args)
-	if err != nil {
+	argv := expandArgumentFiles(args)
+	inFile := !slices.Equal(argv, args)
+	if err := s.takeOptions(argv); err != nil {
 		return err
 	}
+	argv = slices.DeleteFunc(argv, isOwnFlag)
 	if len(argv) == 0 {
 		return usageError{errors.New("usage: RUSTC_WRAPPER=polly-go-rustc cargo build --release")}
 	}
 	if argv[len(argv)-1] == "-vV" {
 		return s.printRustVersion(ctx, argv)
 	}
-	c := crate{session: s, rustc: argv[0], args: parseRustArgs(argv[1:])}
+	c := crate{session: s, rustc: argv[0], args: parseRustArgs(argv[1:]), inFile: inFile}
 	if !c.args.generatesCode() {
+		argv, err := c.commandLine(c.args.without())
+		if err != nil {
+			return err
+		}
 		return s.handOver(ctx, argv)
+	}
+	if c.args.isDependency() {
+		s.markAsLibrary()
 	}
 	if err := c.build(ctx); err != nil {
 		return err
@@ -53,15 +62,40 @@ type crate struct {
 	*session
 	rustc string
 	args  rustArgs
+	// inFile says that the arguments came in a file, as they do when they are too many for a command line.
+	inFile bool
+}
+
+func (c crate) commandLine(args []string) ([]string, error) {
+	if !c.inFile {
+		return append([]string{c.rustc}, args...), nil
+	}
+	file, err := c.responseFile(strings.Join(args, "\n") + "\n")
+	return []string{c.rustc, file}, err
+}
+
+// run runs rustc with the given arguments and additions to the environment.
+func (c crate) run(ctx context.Context, args []string, env ...string) error {
+	argv, err := c.commandLine(args)
+	if err != nil {
+		return err
+	}
+	return runAttached(command(ctx, argv, env...))
 }
 
 var rustHost = regexp.MustCompile(`(?m)^host: (\S+)$`)
 
 func (c crate) build(ctx context.Context) error {
-	plain := command(ctx, append([]string{c.rustc}, c.args.without()...))
 	version, err := ask(ctx, c.rustc, "-vV")
-	if err != nil || c.disabled || !c.targetsLinuxHost(version) {
-		return runAttached(plain)
+	if err != nil || c.disabled {
+		return c.run(ctx, c.args.without())
+	}
+	if !c.targetsLinuxHost(version) {
+		c.explainCrate(&obstacle{reasonOtherTarget, "only crates for the Linux host are optimized", "build on that target, without --target"})
+		return c.run(ctx, c.args.without())
+	}
+	if o := c.args.obstacle(); o != nil {
+		c.explainCrate(o)
 	}
 	tools, err := findRustTools(ctx, c.rustc, version)
 	if err == nil {
@@ -72,7 +106,14 @@ func (c crate) build(ctx context.Context) error {
 			return err
 		}
 	}
-	return runAttached(plain)
+	return c.run(ctx, c.args.without())
+}
+
+// explainCrate keeps quiet about the crates that serve only the build.
+func (c crate) explainCrate(o *obstacle) {
+	if name := c.args.value("--crate-name"); !c.args.isMacro() && !strings.HasPrefix(name, "build_script_") {
+		c.explain(o, name)
+	}
 }
 
 // targetsLinuxHost reports whether the crate is linked by the system's cc, the one way that is known here.
@@ -93,14 +134,20 @@ func (c crate) buildThroughBitcode(ctx context.Context, tools rustTools) error {
 	if c.args.isOptimizable() {
 		settings.Log = filepath.Join(filepath.Dir(linker), "log")
 		// rustc's own link-time optimization would vectorize the loops before polly-go sees them.
-		args = append(c.args.without("-Clinker", "-Clinker-flavor", "-Clto"), "-Clinker-plugin-lto", "-Ccodegen-units=1")
+		args = append(c.args.without("-Clinker", "-Clinker-flavor", "-Clto"), "-Clinker-plugin-lto")
+		// A profile fits only the units that it was taken from.
+		if !c.args.has("-Cprofile-use") {
+			args = append(args, "-Ccodegen-units=1")
+		}
+		if c.explains() && !c.args.hasDebugInfo() {
+			args = append(args, "-Cdebuginfo=2")
+		}
 	}
 	encoded, err := json.Marshal(settings)
 	if err != nil {
 		return err
 	}
-	argv := slices.Concat([]string{c.rustc}, args, []string{"-Clinker=" + linker, "-Clinker-flavor=gcc"})
-	err = runAttached(command(ctx, argv, linkSettingsVariable+"="+string(encoded)))
+	err = c.run(ctx, append(args, "-Clinker="+linker, "-Clinker-flavor=gcc"), linkSettingsVariable+"="+string(encoded))
 	if text, err := os.ReadFile(settings.Log); err == nil {
 		os.Stderr.Write(text)
 	}
@@ -122,7 +169,14 @@ func (c crate) finishArchives(ctx context.Context, tools rustTools) error {
 		return c.optimizeBitcode(ctx, tools, c.args.value("--crate-name"), bitcode)
 	}
 	if c.args.isOptimizable() && (slices.Contains(types, "lib") || slices.Contains(types, "rlib")) {
-		if err := c.rewriteArchive(ctx, tools, stem+".rlib", optimize); err != nil {
+		finish := func(name string, bitcode []byte) ([]byte, error) {
+			bitcode, err := optimize(name, bitcode)
+			if err != nil || !tools.FatObjects || c.args.has("-Clinker-plugin-lto") { // then the user's tools expect bitcode
+				return bitcode, err
+			}
+			return c.fatten(ctx, tools, bitcode)
+		}
+		if err := c.rewriteArchive(ctx, tools, stem+".rlib", finish); err != nil {
 			if err := c.tolerate(err); err != nil {
 				return err
 			}
@@ -136,7 +190,7 @@ func (c crate) finishArchives(ctx context.Context, tools rustTools) error {
 		if err != nil {
 			return nil, err
 		}
-		return tools.compile(ctx, bitcode)
+		return tools.compile(ctx, bitcode, "-O3")
 	})
 }
 

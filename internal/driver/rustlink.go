@@ -29,6 +29,9 @@ func linkRust(ctx context.Context, s *session, args []string) error {
 	}
 	s.flags = settings.Flags
 	argv := slices.Concat([]string{settings.Linker}, args, []string{"-B" + settings.Tools.LinkerDir, "-fuse-ld=lld"})
+	if settings.Tools.FatObjects {
+		argv = append(argv, "-Wl,--fat-lto-objects")
+	}
 	if s.parallel() {
 		argv = append(argv, openMPRuntime(ctx, settings.Tools.Clang, slices.Contains(args, "-static-pie"))...)
 	}
@@ -47,7 +50,7 @@ func linkRust(ctx context.Context, s *session, args []string) error {
 // linkOptimized optimizes the crate's objects and links; if that fails, it links them as they were.
 func (s *session) linkOptimized(ctx context.Context, tools rustTools, argv []string) error {
 	originals := map[string][]byte{}
-	for _, path := range expandResponseFiles(argv) {
+	for _, path := range quoting(gnuWords).expand(argv) {
 		if !strings.HasSuffix(path, ".rcgu.o") {
 			continue
 		}

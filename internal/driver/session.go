@@ -24,6 +24,8 @@ type session struct {
 	dir     string    // for temporary files; empty until one is needed
 	log     io.Writer // for remarks and warnings
 	inspect Inspector
+	// lendsFiles says that the compiler's arguments name files in dir.
+	lendsFiles bool
 }
 
 func newSession(inspect Inspector) (*session, error) {
@@ -67,8 +69,11 @@ func (s *session) link(command string) (string, error) {
 	return path, os.Symlink(s.self, path)
 }
 
-// handOver replaces polly-go with the command. It returns only if that cannot be started.
+// handOver replaces polly-go with the command, unless there will be files to remove after it.
 func (s *session) handOver(ctx context.Context, argv []string) error {
+	if s.lendsFiles {
+		return runAttached(command(ctx, argv))
+	}
 	path, err := exec.LookPath(argv[0])
 	if err := cmp.Or(ctx.Err(), err); err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // Starting clang costs about as much as compiling a small file, and most files have nothing to
@@ -52,7 +53,7 @@ func forbidsShortcut(arg string) bool {
 // only if the optimizer changes that IR. It reports false if the command is still to be replayed.
 func (s *session) compileFirst(ctx context.Context, argv, words []string, dir string) (done bool, err error) {
 	clang, ok := dumpingClang(argv[0])
-	if !ok || s.explains() || !slices.Contains(words, "-c") || slices.ContainsFunc(words, forbidsShortcut) {
+	if !ok || s.explains() || !mayOptimize(words) || !slices.Contains(words, "-c") || slices.ContainsFunc(words, forbidsShortcut) {
 		return false, nil
 	}
 	plain, raw := compileAndDump(ctx, argv, dir)
@@ -71,7 +72,7 @@ func (s *session) compileFirst(ctx context.Context, argv, words []string, dir st
 	case len(p.jobs) > 1 || !isRegularFile(p.jobs[0].output()):
 		return false, nil
 	case failure == nil:
-		_, failure = runJob(ctx, p.jobs[0].backEnd(), result.code)
+		_, failure = s.backEnd(ctx, p.jobs[0], result.code)
 	}
 	if failure == nil {
 		plain.add(output{stderr: result.log})
@@ -83,20 +84,29 @@ func (s *session) compileFirst(ctx context.Context, argv, words []string, dir st
 	return true, r.fallBack(ctx, argv, failure)
 }
 
-// compileAndDump returns what the command prints, and its IR before any pass. That is nil if the
-// command fails, or does not compile exactly one module.
+// compileAndDump returns what the command prints, and its IR before any pass or else with the profile
+// applied. That is nil if the command fails, or does not compile exactly one module.
 func compileAndDump(ctx context.Context, argv []string, dir string) (output, []byte) {
 	dumps := filepath.Join(dir, "dump")
 	out, err := capture(command(ctx, slices.Concat(argv[:1], colourFlags(), []string{
 		"--start-no-unused-arguments",
-		"-mllvm", "-print-before=annotation2metadata", "-mllvm", "-ir-dump-directory=" + dumps,
+		"-mllvm", "-print-before=annotation2metadata", "-mllvm", afterProfile,
+		"-mllvm", "-ir-dump-directory=" + dumps,
 		"--end-no-unused-arguments",
 	}, argv[1:])))
+	// The names are NUMBER-MODULE-module-PASS-WHEN.ll, with the passes numbered in their order.
 	files, _ := os.ReadDir(dumps)
-	if err != nil || len(files) != 1 {
+	modules := slices.DeleteFunc(slices.Clone(files), func(f os.DirEntry) bool { return !strings.HasSuffix(f.Name(), "-before.ll") })
+	if err != nil || len(modules) != 1 {
 		return out, nil
 	}
-	raw, err := os.ReadFile(filepath.Join(dumps, files[0].Name()))
+	number := func(f os.DirEntry) int {
+		digits, _, _ := strings.Cut(f.Name(), "-")
+		n, _ := strconv.Atoi(digits)
+		return n
+	}
+	last := slices.MaxFunc(files, func(a, b os.DirEntry) int { return number(a) - number(b) })
+	raw, err := os.ReadFile(filepath.Join(dumps, last.Name()))
 	if err != nil {
 		return out, nil
 	}

@@ -24,6 +24,7 @@ var (
 	optTool         = tool{"opt", "POLLY_GO_OPT"}
 	disassembler    = tool{"llvm-dis", "POLLY_GO_LLVM_DIS"}
 	archiver        = tool{"llvm-ar", "POLLY_GO_LLVM_AR"}
+	objectCopier    = tool{"llvm-objcopy", "POLLY_GO_LLVM_OBJCOPY"}
 	rustBackEnd     = tool{"clang", "POLLY_GO_RUST_CLANG"}
 )
 
