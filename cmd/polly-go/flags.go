@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	pollygo "github.com/polly-go/polly-go"
+	"github.com/polly-go/polly-go/internal/analysis/platform"
 	"github.com/polly-go/polly-go/pipeline"
 )
 
@@ -48,6 +49,12 @@ func (o *options) addPipelineFlags(f *flag.FlagSet) {
 	f.Func("cache", "tile for caches of `L1,L2,L3` bytes, such as 32K,1M,32M (default: the target's)", o.setCaches)
 	f.Uint64Var(&o.Budget, "budget", pipeline.DefaultBudget,
 		fmt.Sprintf("let a pass spend `N` isl operations on one SCoP (default: %d)", pipeline.DefaultBudget))
+	f.Func("cpus", "generate x86-64 code for each level in `LIST`, chosen at run time: own, x86-64-v2, x86-64-v3, x86-64-v4 (default: x86-64-v3)",
+		func(list string) error {
+			_, err := platform.ParseLevels(list)
+			o.CPUs = list
+			return err
+		})
 	f.BoolVar(&o.Instrument, "instrument", false, "make the program print, at exit, how often new and original code ran")
 	f.BoolVar(&o.strict, "strict", false, "make the failure of a pass an error instead of a warning")
 	f.BoolVar(&o.VerifyEach, "verify-each", false, "check each model in full after every pass, not just what the pass changed")

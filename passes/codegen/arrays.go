@@ -22,16 +22,17 @@ type placement struct {
 	// bytes is the size of new storage; where threads each have a copy, of one copy.
 	bytes emit.Int
 	align int64
-	// scopes is the metadata that tells LLVM that no other array overlaps this one.
-	scopes []ir.Attachment
 	// rows takes the place of base for a matrix of row pointers.
 	rows *rowTable
 }
 
 // placeArrays works out the arrays that the loops touch, and returns those still to be allocated.
 func (l *lowering) placeArrays() (heap []*scop.Array) {
-	used := map[*scop.Array]bool{}
+	used, reached := map[*scop.Array]bool{}, map[*scop.Array]bool{}
 	for _, site := range nest.Sites(l.loops...) {
+		for _, array := range slices.Concat(site.Reaches...) {
+			reached[array] = array.Class == scop.Original
+		}
 		for _, c := range slices.Concat(site.Accesses...) {
 			used[c.Array] = c.Array.Class != scop.Register
 		}
@@ -52,7 +53,7 @@ func (l *lowering) placeArrays() (heap []*scop.Array) {
 	}
 	addressable := int64(1)<<(l.module.Layout.PointerBits()-2) - 1
 	l.frame.Require(l.frame.Test("sle", total, emit.Number(min(l.s.MaxBytes, addressable))))
-	l.separate(arrays)
+	l.separate(slices.DeleteFunc(slices.Clone(l.s.Arrays), func(a *scop.Array) bool { return !used[a] && !reached[a] }))
 	return heap
 }
 
@@ -96,7 +97,7 @@ func (l *lowering) placeNew(array *scop.Array, context isl.Set) *placement {
 func (l *lowering) allocation(array *scop.Array) emit.Int {
 	bytes := l.arrays[array].bytes
 	if l.perThread(array) {
-		return l.frame.Product(bytes, maxThreads(l.frame.Builder))
+		return l.frame.Product(bytes, l.maxThreads(l.frame.Builder))
 	}
 	return bytes
 }
@@ -106,6 +107,7 @@ func (l *lowering) separate(arrays []*scop.Array) {
 	if len(arrays) < 2 && !slices.ContainsFunc(arrays, func(a *scop.Array) bool { return a.Rows != nil }) {
 		return
 	}
+	l.scopes = map[*scop.Array][]ir.Attachment{}
 	domain := l.patch.Node("distinct !{" + ir.Self + "}")
 	scopes := make([]string, len(arrays))
 	for i := range arrays {
@@ -113,7 +115,7 @@ func (l *lowering) separate(arrays []*scop.Array) {
 	}
 	l.allScopes = l.patch.Node("!{" + strings.Join(scopes, ", ") + "}")
 	for i, array := range arrays {
-		l.arrays[array].scopes = []ir.Attachment{
+		l.scopes[array] = []ir.Attachment{
 			{Kind: "alias.scope", Node: l.patch.Node("!{" + scopes[i] + "}")},
 			{Kind: "noalias", Node: l.patch.Node("!{" + strings.Join(slices.Concat(scopes[:i], scopes[i+1:]), ", ") + "}")},
 		}
@@ -135,7 +137,7 @@ func (l *lowering) withHeap(arrays []*scop.Array, refuse *ir.Block, body func())
 		offsets[i], total = total, b.WrappingSum(total, l.allocation(array))
 	}
 	var block ir.Value
-	keepErrno(b, func() {
+	l.keepErrno(b, func() {
 		block = b.External("malloc", pointer, b.Resize(b.Value(b.WrappingSum(total, emit.Number(cacheLine-1))), size))
 	})
 	allocated := b.Compare("ne", block, ir.Zero(pointer))
@@ -146,7 +148,7 @@ func (l *lowering) withHeap(arrays []*scop.Array, refuse *ir.Block, body func())
 			l.arrays[array].base = b.Advance(start, offsets[i])
 		}
 		body()
-		keepErrno(b, func() { b.External("free", ir.VoidType(), block) })
+		l.keepErrno(b, func() { b.External("free", ir.VoidType(), block) })
 	}, nil)
 	done := b.NewBlock("ran")
 	b.Branch(allocated, done, refuse)
@@ -154,16 +156,15 @@ func (l *lowering) withHeap(arrays []*scop.Array, refuse *ir.Block, body func())
 }
 
 // keepErrno hides from the program what the calls of f do to errno.
-func keepErrno(b *emit.Builder, f func()) {
-	locate := "__errno_location"
-	for _, system := range [][2]string{{"apple", "__error"}, {"freebsd", "__error"}, {"android", "__errno"}, {"windows", "_errno"}} {
-		if strings.Contains(b.Module.Triple, system[0]) {
-			locate = system[1]
-		}
-	}
-	errno := b.External(locate, b.Module.PointerTo(ir.IntType(32)))
+func (r *region) keepErrno(b *emit.Builder, f func()) {
+	errno := r.errno(b)
 	saved := b.Load(ir.IntType(32), errno, 0)
 	f()
 	// LLVM believes that malloc leaves errno alone, and would drop a plain store.
 	b.Store(saved, errno, 0).Flags = ir.Attrs{"volatile"}
+}
+
+// errno returns its address on the thread that runs the code.
+func (r *region) errno(b *emit.Builder) ir.Value {
+	return b.External(r.platform.Errno, r.module.PointerTo(ir.IntType(32)))
 }

@@ -21,23 +21,24 @@ type call struct {
 	done, original *ir.Block
 	// results holds what the new code gives for each value and exit PHI that is used afterwards.
 	results map[*ir.Instr]ir.Value
+	scoped  []*scopedSlot
 }
 
 // call builds the call; prefix keeps its names apart from the caller's.
-func (l *lowering) call(prefix string, instrument bool) (*call, error) {
-	c := &call{region: l.s.Detection.Region, results: map[*ir.Instr]ir.Value{}}
+func (r *region) call(entry entryPoint, scoped []*scopedSlot, prefix string) (*call, error) {
+	c := &call{region: r.s.Detection.Region, results: map[*ir.Instr]ir.Value{}, scoped: scoped}
 	scratch := &ir.Func{Blocks: []*ir.Block{{}}}
-	b := emit.New(l.module, l.patch, scratch, nil, prefix)
-	if subprogram := subprogramOf(l.caller); subprogram != "" {
-		b.Location = l.patch.Node(fmt.Sprintf("!DILocation(line: %d, scope: %s)", l.s.Location.Line, subprogram))
+	b := emit.New(r.module, r.patch, scratch, nil, prefix)
+	if subprogram := subprogramOf(r.caller); subprogram != "" {
+		b.Location = r.patch.Node(fmt.Sprintf("!DILocation(line: %d, scope: %s)", r.s.Location.Line, subprogram))
 	}
 	b.Enter(b.NewBlock("guard"))
 	c.original = b.NewBlock("original")
 	b.Fail = c.original
-	if l.s.Worthwhile != nil {
-		f := newFrame(b, l.a, l.s, func(v ir.Value) ir.Value { return v }, nil)
-		test := nest.Formula(l.a, l.s.Worthwhile, f.anything())
-		f.compute(invariantsFor(l.s, test))
+	if r.s.Worthwhile != nil {
+		f := newFrame(b, r.a, r.s, func(v ir.Value) ir.Value { return v }, nil)
+		test := nest.Formula(r.a, r.s.Worthwhile, f.anything())
+		f.compute(invariantsFor(r.s, test))
 		// Most small sizes fail the first test, and then need none of the others.
 		tests := []*isl.Expr{test}
 		if test.Op == isl.OpAnd {
@@ -48,18 +49,18 @@ func (l *lowering) call(prefix string, instrument bool) (*call, error) {
 			b.RequireRarely(b.Holds(test, f.names))
 		}
 	}
-	args := slices.Clone(l.arguments)
-	for _, array := range l.results {
+	args := slices.Clone(entry.arguments)
+	for _, array := range entry.results {
 		args = append(args, b.Slot(array.Elem))
 	}
-	b.Require(b.Call(l.fn, args...))
-	for i, array := range l.results {
-		c.results[array.Value] = b.Load(array.Elem, args[len(l.arguments)+i], 0)
+	withSlots(b, scoped, func() ir.Value { return b.Call(entry.fn, args...) })
+	for i, array := range entry.results {
+		c.results[array.Value] = b.Load(array.Elem, args[len(entry.arguments)+i], 0)
 	}
 	c.done = b.Block
 	b.Enter(c.original)
-	if instrument {
-		optimized, original := l.counters()
+	if r.settings.Instrument {
+		optimized, original := r.counters(entry.fn.Name)
 		b.FetchAdd(original, ir.IntConst(ir.IntType(64), 1))
 		b.Block = c.done
 		b.FetchAdd(optimized, ir.IntConst(ir.IntType(64), 1))

@@ -53,7 +53,7 @@ func (g *generator) locate(c nest.Case, at place) cell {
 		return g.locateInRows(c, at)
 	}
 	p := g.arrays[c.Array]
-	found := cell{base: g.baseOf(c.Array), row: emit.Number(0), align: p.align, meta: p.scopes}
+	found := cell{base: g.baseOf(c.Array), row: emit.Number(0), align: p.align, meta: g.scopes[c.Array]}
 	for lane := range at.width() {
 		names := g.inLane(at, lane).names
 		offset := emit.Number(0)
@@ -63,6 +63,17 @@ func (g *generator) locate(c nest.Case, at place) cell {
 		found.offsets = append(found.offsets, offset)
 	}
 	return found
+}
+
+// strideAlong returns the bytes by which the cell of c moves in each iteration of l, if that is a constant.
+func (g *generator) strideAlong(l *nest.Loop, c nest.Case, at place) (stride int64, known bool) {
+	g.Aside(func() {
+		i := emit.Within(g.Freeze(ir.Poison(ir.IntType(64))), emit.Number(1))
+		here, next := g.locate(c, at.bind(l.Iterator, i)), g.locate(c, at.bind(l.Iterator, g.Sum(i, emit.Number(l.Step))))
+		stride, known = next.offsets[0].Minus(here.offsets[0])
+		known = known && here.base == next.base
+	})
+	return stride, known
 }
 
 // inLane returns at as one lane of its vector sees it.
@@ -155,7 +166,9 @@ func (g *generator) load(c cell, t *ir.Type, mask laneMask, meta []ir.Attachment
 	case regular && g.isDense(-stride, t):
 		return g.Reverse(tag(g.LoadMasked(vector, g.Advance(c.base, c.offsets[width-1]), c.align, g.reversed(mask.bits))))
 	case regular && stride > 0 && 8*stride%int64(t.Bits) == 0 && g.isDense(g.module.Layout.SizeOf(t), t) &&
-		8*stride <= cost.MaxInterleaved*int64(t.Bits) && (mask.bits == nil || g.masksLanesOf(t)):
+		8*stride <= cost.MaxInterleaved*int64(t.Bits) && (mask.bits == nil || g.masksLanesOf(t)) &&
+		// The elements in between may belong to another thread. Their values are not used, but a sanitizer would object.
+		!g.platform.Inherited.Has("sanitize_thread"):
 		return g.loadEvery(int(8*stride)/t.Bits, c, vector, mask.bits)
 	case mask.bits != nil && !mask.mayBeEmpty:
 		// Spare lanes read what the first does, which saves a branch for each.
@@ -248,9 +261,6 @@ func (g *generator) reversed(mask ir.Value) ir.Value {
 }
 
 func tagged(in *ir.Instr, c cell, meta []ir.Attachment) ir.Value {
-	if len(meta) > 0 && meta[0].Kind == "dbg" {
-		in.Meta = nil
-	}
 	in.Meta = slices.Concat(in.Meta, meta, c.meta)
 	return in
 }

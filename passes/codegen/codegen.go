@@ -10,8 +10,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/polly-go/polly-go/internal/analysis/platform"
 	"github.com/polly-go/polly-go/internal/isl"
 	"github.com/polly-go/polly-go/internal/remark"
 	"github.com/polly-go/polly-go/internal/scop"
@@ -21,8 +24,6 @@ import (
 	"github.com/polly-go/polly-go/passes/codegen/internal/emit"
 	"github.com/polly-go/polly-go/pipeline"
 )
-
-const boundsTooLarge remark.Reason = "bounds-too-large"
 
 // New returns the pass.
 func New() *pipeline.Pass {
@@ -44,8 +45,11 @@ func run(_ context.Context, u *pipeline.Unit, _ pipeline.Options) error {
 		u.Isolate(1, s.Location, func(a *isl.Arena) error {
 			c, err := generate(a, u, s, fmt.Sprintf("%s%d.", prefix, i))
 			if errors.Is(err, emit.ErrTooLarge) {
+				err = &refusal{reason: boundsTooLarge, message: err.Error()}
+			}
+			if r, refused := errors.AsType[*refusal](err); refused {
 				u.Remarks = append(u.Remarks, remark.Remark{
-					Kind: remark.Missed, Location: s.Location, Reason: boundsTooLarge, Message: err.Error(), Rejection: true,
+					Kind: remark.Missed, Location: s.Location, Reason: r.reason, Message: r.message, Help: r.help, Rejection: true,
 				})
 				return nil
 			}
@@ -62,22 +66,77 @@ func run(_ context.Context, u *pipeline.Unit, _ pipeline.Options) error {
 	return splice(u.Module, &u.Patch, u.Func, calls, prefix)
 }
 
-// generate adds the function for s to the patch and returns the call to it.
+// A region is what all the code that is generated for one SCoP shares.
+type region struct {
+	a      *isl.Arena
+	s      *scop.Scop
+	module *ir.Module
+	patch  *ir.Patch
+	// caller is the function that holds the region.
+	caller   *ir.Func
+	platform platform.Platform
+	settings pipeline.Settings
+	// planned is the target that the marks were chosen for.
+	planned cost.Target
+	loops   []*nest.Node
+	// functions are the new ones.
+	functions []*ir.Func
+}
+
+// generate adds the functions for s to the patch and returns the call to them.
 func generate(a *isl.Arena, u *pipeline.Unit, s *scop.Scop, prefix string) (c *call, err error) {
 	defer emit.Catch(&err)
 	patch := u.Patch.Clone()
-	l := &lowering{
+	r := &region{
 		a: a, s: s, module: u.Module, patch: &patch, caller: u.Func,
-		target: cost.TargetOf(u.Module, u.Func, u.Settings.CacheBytes),
-		loops:  nest.Build(a, s),
+		platform: platform.Of(u.Module, u.Func), settings: u.Settings, planned: u.Target(),
 	}
-	l.lower(suffixed(u.Func.Name, "."+strings.TrimSuffix(prefix, ".")))
-	if c, err = l.call(prefix, u.Settings.Instrument); err != nil {
+	if err := checkPlace(r.platform, u.Func, s); err != nil {
+		return nil, err
+	}
+	slots, err := scopedSlots(u.Module.Layout, u.Func, s.Detection.Region)
+	if err != nil {
+		return nil, err
+	}
+	r.loops = nest.Build(a, s)
+	entry, err := r.lowerAll(suffixed(u.Func.Name, "."+strings.TrimSuffix(prefix, ".")))
+	if err != nil {
+		return nil, err
+	}
+	if c, err = r.call(entry, slots, prefix); err != nil {
 		return nil, err
 	}
 	outcome := pipeline.Outcome{Entry: s.Detection.Region.Entry.Name}
 	u.Patch, u.Outcomes = patch, append(u.Outcomes, outcome)
 	return c, nil
+}
+
+// lowerAll generates the loops for each level of the processor, and returns what the caller calls.
+func (r *region) lowerAll(name string) (entryPoint, error) {
+	levels := r.platform.Levels(r.module.Layout, r.settings.CPUs)
+	if r.passesWideVectors() {
+		levels = []platform.Level{platform.Own}
+	}
+	chosen := slices.Max(levels) > platform.Own
+	var versions []*lowering
+	for _, level := range levels {
+		l := &lowering{region: r, level: level, target: cost.TargetAt(r.platform, level, r.settings.CacheBytes)}
+		if chosen {
+			l.lower(suffixed(name, ".v."+strconv.Itoa(int(level))))
+		} else {
+			l.lower(name)
+		}
+		if err := l.checkStorage(); err != nil {
+			return entryPoint{}, err
+		}
+		versions = append(versions, l)
+	}
+	entry := versions[0].entryPoint
+	if chosen {
+		entry.fn = r.dispatch(name, versions)
+	}
+	r.define(entry.fn)
+	return entry, nil
 }
 
 // freePrefix returns a prefix that no name in f has, even if f was generated into before.

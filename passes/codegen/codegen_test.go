@@ -39,7 +39,7 @@ func TestKeepsSourceLines(t *testing.T) {
 	if call == nil {
 		t.Fatal("no vector fmuladd with a location")
 	}
-	location := regexp.MustCompile(`(?m)^` + call[1] + ` = !DILocation\(line: (\d+)`).FindStringSubmatch(out)
+	location := regexp.MustCompile(`(?m)^` + call[1] + ` = !DILocation\(.*line: (\d+)`).FindStringSubmatch(out)
 	if want := strconv.Itoa(1 + strings.Count(before, "\n")); location == nil || location[1] != want {
 		t.Errorf("location is %v, want line %s", location, want)
 	}

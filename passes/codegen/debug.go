@@ -13,25 +13,38 @@ import (
 type debugScope struct {
 	module *ir.Module
 	patch  *ir.Patch
-	// base is a location in the new function; it is empty if the caller has no debug information.
-	base  string
+	// root is where the caller's code appears as inlined, and base is the nest's first line in that code.
+	// Both are empty if the caller has no debug information.
+	root, base string
+	// place is the text of root.
+	place string
 	moved map[string]string
 }
 
-func newDebugScope(l *lowering, f *ir.Func) *debugScope {
-	d := &debugScope{module: l.module, patch: l.patch, moved: map[string]string{}}
-	caller := l.module.Node(subprogramOf(l.caller))
+func newDebugScope(r *region, f *ir.Func) *debugScope {
+	d := &debugScope{module: r.module, patch: r.patch, moved: map[string]string{}}
+	caller := r.module.Node(subprogramOf(r.caller))
 	if caller == nil {
 		return d
 	}
-	file, line := cmp.Or(caller.Fields["file"], "null"), l.s.Location.Line
-	subprogram := l.patch.Node(fmt.Sprintf(`distinct !DISubprogram(name: %s, scope: %s, file: %[2]s, line: %d, `+
+	file, line := cmp.Or(caller.Fields["file"], "null"), r.s.Location.Line
+	subprogram := r.patch.Node(fmt.Sprintf(`distinct !DISubprogram(name: %s, scope: %s, file: %[2]s, line: %d, `+
 		`type: !DISubroutineType(types: !{}), scopeLine: %[3]d, flags: DIFlagArtificial, `+
 		`spFlags: DISPFlagLocalToUnit | DISPFlagDefinition | DISPFlagOptimized, unit: %s)`,
 		ir.Quote(ir.Unquote(f.Name)), file, line, caller.Fields["unit"]))
 	f.Meta = []ir.Attachment{{Kind: "dbg", Node: subprogram}}
-	d.base = l.patch.Node(fmt.Sprintf("!DILocation(line: %d, scope: %s)", line, subprogram))
+	d.place = fmt.Sprintf("!DILocation(line: %d, scope: %s)", line, subprogram)
+	d.root = r.patch.Node(d.place)
+	d.base = r.patch.Node(fmt.Sprintf("!DILocation(line: %d, scope: %s, inlinedAt: %s)", line, subprogramOf(r.caller), d.root))
 	return d
+}
+
+// startCopy makes the code that follows appear as inlined once more. A debugger sets one breakpoint in
+// each such copy, and it may be that only the kernel for the edges runs.
+func (d *debugScope) startCopy() {
+	if d.base != "" {
+		d.root, d.moved = d.patch.Node("distinct "+d.place), map[string]string{}
+	}
 }
 
 func subprogramOf(f *ir.Func) string {
@@ -51,9 +64,14 @@ func (d *debugScope) relocate(location string) string {
 	}
 	moved := d.base
 	if node := d.module.Node(location); node != nil {
-		moved = d.patch.Node(fmt.Sprintf("!DILocation(line: %s, column: %s, scope: %s, inlinedAt: %s)",
-			cmp.Or(node.Fields["line"], "0"), cmp.Or(node.Fields["column"], "0"), node.Fields["scope"],
-			cmp.Or(d.relocate(node.Fields["inlinedAt"]), d.base)))
+		text := "!DILocation(inlinedAt: " + cmp.Or(d.relocate(node.Fields["inlinedAt"]), d.root)
+		// Where a compiler names atoms, a breakpoint stops only at an instruction that has one.
+		for _, field := range []string{"line", "column", "scope", "atomGroup", "atomRank"} {
+			if value := node.Fields[field]; value != "" {
+				text += ", " + field + ": " + value
+			}
+		}
+		moved = d.patch.Node(text + ")")
 	}
 	d.moved[location] = moved
 	return moved

@@ -1,55 +1,44 @@
 package codegen
 
 import (
-	"strings"
-
+	"github.com/polly-go/polly-go/internal/analysis/platform"
 	"github.com/polly-go/polly-go/ir"
 	"github.com/polly-go/polly-go/passes/codegen/internal/emit"
 )
 
-// A controlRegister holds floating-point modes: rounding, and flushing of denormals.
-// It is reached by assembly, since fegetenv would make every program link libm.
-type controlRegister struct {
-	bits     int
-	get, set string
+// floatModes are a thread's rounding mode, its flushing of denormals and its traps. They are reached by
+// intrinsics: fegetenv would make every program link libm, and flang cannot assemble inline assembly.
+type floatModes struct {
+	control ir.Value
+	// rounding is that of the x87 unit, which long double uses; it is nil on AArch64.
+	rounding ir.Value
 }
 
-type controlRegisters []controlRegister
-
-// floatControl returns the registers of the target, if it is known.
-func floatControl(triple string) (controlRegisters, bool) {
-	switch arch, _, _ := strings.Cut(triple, "-"); arch {
-	case "x86_64", "i686":
-		return controlRegisters{{32, "stmxcsr ($0)", "ldmxcsr ($0)"}, {16, "fnstcw ($0)", "fldcw ($0)"}}, true
-	case "aarch64", "arm64":
-		return controlRegisters{{64, `mrs x9, fpcr\0Astr x9, [$0]`, `ldr x9, [$0]\0Amsr fpcr, x9`}}, true
+func readFloatModes(b *emit.Builder, arch platform.Arch) floatModes {
+	if arch == platform.AArch64 {
+		return floatModes{control: b.External("llvm.read_volatile_register.i64", ir.IntType(64), fpcr(b))}
 	}
-	return nil, false
+	slot := b.Slot(ir.IntType(32))
+	b.External("llvm.x86.sse.stmxcsr", ir.VoidType(), b.Retype(slot, ir.IntType(8)))
+	const firstWithGetRounding = 16
+	name := "llvm.get.rounding"
+	if b.Module.Version() < firstWithGetRounding {
+		name = "llvm.flt.rounds"
+	}
+	return floatModes{b.Load(slot.Elem, slot, 0), b.External(name, ir.IntType(32))}
 }
 
-func (registers controlRegisters) read(b *emit.Builder) []ir.Value {
-	var values []ir.Value
-	for _, r := range registers {
-		slot := b.Slot(ir.IntType(r.bits))
-		assemble(b, r.get, slot)
-		values = append(values, b.Load(slot.Elem, slot, 0))
+func (m floatModes) adopt(b *emit.Builder) {
+	if m.rounding == nil {
+		b.External("llvm.write_register.i64", ir.VoidType(), fpcr(b), m.control)
+		return
 	}
-	return values
+	b.External("llvm.set.rounding", ir.VoidType(), m.rounding)
+	slot := b.Slot(ir.IntType(32))
+	b.Store(m.control, slot, 0)
+	b.External("llvm.x86.sse.ldmxcsr", ir.VoidType(), b.Retype(slot, ir.IntType(8)))
 }
 
-func (registers controlRegisters) write(b *emit.Builder, values []ir.Value) {
-	for i, r := range registers {
-		slot := b.Slot(ir.IntType(r.bits))
-		b.Store(values[i], slot, 0)
-		assemble(b, r.set, slot)
-	}
-}
-
-func assemble(b *emit.Builder, code string, pointer ir.Value) {
-	clobbers := "~{memory}"
-	if strings.Contains(code, "x9") {
-		clobbers += ",~{x9}"
-	}
-	asm := &ir.Const{Typ: pointer.Type(), Text: `asm sideeffect "` + code + `", "r,` + clobbers + `"`}
-	b.Add(&ir.Instr{Op: ir.Call, Args: []ir.Value{pointer}, Call: &ir.CallSite{Callee: asm}})
+func fpcr(b *emit.Builder) ir.Value {
+	return &ir.Const{Typ: &ir.Type{Kind: ir.Other, Text: "metadata"}, Text: b.Patch.Node(`!{!"fpcr"}`)}
 }

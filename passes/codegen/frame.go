@@ -3,6 +3,7 @@ package codegen
 import (
 	"slices"
 
+	"github.com/polly-go/polly-go/internal/analysis/effect"
 	"github.com/polly-go/polly-go/internal/isl"
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/internal/scop/nest"
@@ -86,6 +87,9 @@ func (f *frame) invariant(inv *scop.Invariant) ir.Value {
 	in := inv.Instr.Clone()
 	// It may now run where it did not, so it must promise nothing.
 	in.Meta, in.Flags = nil, in.Flags.Without("nsw", "nuw", "nusw", "exact", "inbounds", "nneg", "disjoint", "samesign")
+	if effect.Intrinsic(in) != "" {
+		in.Call.ResultAttrs, in.Call.ArgAttrs = nil, nil
+	}
 	for operand := range in.Operands {
 		*operand = f.value(*operand)
 	}

@@ -104,19 +104,23 @@ func (g *generator) laneCounts(n *nest.Node, at place) (width, count int) {
 		return 1, 1
 	case slices.ContainsFunc(at.lanes, func(l lanes) bool { return l.width > 1 }):
 		return 1, count
-	case slices.ContainsFunc(nest.Sites(n), func(s *nest.Site) bool { return !vectorizable(s) }):
+	case slices.ContainsFunc(nest.Sites(n), func(s *nest.Site) bool { return !g.vectorizable(s) }):
 		return 1, count
+	}
+	// A level with wider vectors than were planned for takes several at once.
+	for bytes := g.planned.VectorBytes; bytes < g.target.VectorBytes && width > 1 && count%2 == 0; bytes *= 2 {
+		width, count = 2*width, count/2
 	}
 	return width, count
 }
 
-func vectorizable(site *nest.Site) bool {
+func (g *generator) vectorizable(site *nest.Site) bool {
 	for i, access := range site.Stmt.Accesses {
 		if _, ok := site.Plain(i); !ok && access.Exact {
 			return false
 		}
 	}
-	return cost.Vectorizable(site.Stmt)
+	return cost.Vectorizable(site.Stmt) && (g.target.ExactVectors || !hasFloats(site.Stmt))
 }
 
 // inStep runs the iterations of n in full sets of lanes, and then those that are left.

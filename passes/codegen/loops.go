@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/polly-go/polly-go/internal/analysis/promote"
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/internal/scop/nest"
 	"github.com/polly-go/polly-go/ir"
@@ -43,11 +42,6 @@ func (p place) bind(name string, x emit.Int) place {
 	return p
 }
 
-func (g *generator) finish() {
-	promote.Slots(g.Func)
-	g.patch.Define(g.Func)
-}
-
 func (g *generator) nodes(nodes []*nest.Node, at place) {
 	for len(nodes) > 0 {
 		n, count := nodes[0], 1
@@ -60,6 +54,7 @@ func (g *generator) nodes(nodes []*nest.Node, at place) {
 			for count < len(nodes) && nodes[count].Site != nil {
 				count++
 			}
+			g.debug.startCopy()
 			// One copy runs all its statements before the next starts, as a jam of dependent iterations needs.
 			for one := range g.eachCopy(at) {
 				for _, n := range nodes[:count] {
@@ -95,7 +90,7 @@ func (g *generator) plain(n *nest.Node, at place, first, last emit.Int) {
 		hints = g.settled(n.Loop.Marks.Unroll, at.edge)
 	case n.Loop.IsInnermost():
 		hints = g.pragmas(n)
-		if n.Loop.IsParallel() && !hasPrivateArray(n) {
+		if n.Loop.IsParallel() && !hasPrivateArray(n) && g.keepsOrderWithinIteration(n, at) {
 			at.group = g.patch.Node("distinct !{}")
 			hints = append(hints, g.hint("parallel_accesses", at.group))
 		}
@@ -104,6 +99,28 @@ func (g *generator) plain(n *nest.Node, at place, first, last emit.Int) {
 		}
 	}
 	g.Loop(first, last, n.Loop.Step, hints, func(i emit.Int) { g.nodes(n.Body, at.bind(n.Loop.Iterator, i)) })
+}
+
+// keepsOrderWithinIteration reports whether LLVM can be told that n is parallel. It then looks at no
+// dependence at all, not even within one iteration, when it gathers accesses with gaps into groups.
+// So an array that is written and touched again must be walked without gaps.
+func (g *generator) keepsOrderWithinIteration(n *nest.Node, at place) bool {
+	uses, written, gaps := map[*scop.Array]int{}, map[*scop.Array]bool{}, map[*scop.Array]bool{}
+	for _, site := range nest.Sites(n) {
+		for i, access := range site.Stmt.Accesses {
+			if !access.Exact {
+				return false
+			}
+			for _, c := range site.Accesses[i] {
+				stride, known := g.strideAlong(n.Loop, c, at)
+				size := g.module.Layout.SizeOf(c.Array.Elem)
+				uses[c.Array]++
+				written[c.Array] = written[c.Array] || access.IsWrite()
+				gaps[c.Array] = gaps[c.Array] || !known || stride > size || stride < -size
+			}
+		}
+	}
+	return !slices.ContainsFunc(g.s.Arrays, func(a *scop.Array) bool { return uses[a] > 1 && written[a] && gaps[a] })
 }
 
 // settled returns the hints for a loop whose shape is final.

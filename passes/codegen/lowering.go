@@ -2,9 +2,9 @@ package codegen
 
 import (
 	"slices"
-	"strconv"
-	"strings"
 
+	"github.com/polly-go/polly-go/internal/analysis/platform"
+	"github.com/polly-go/polly-go/internal/analysis/promote"
 	"github.com/polly-go/polly-go/internal/isl"
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/internal/scop/cost"
@@ -13,35 +13,33 @@ import (
 	"github.com/polly-go/polly-go/passes/codegen/internal/emit"
 )
 
-// namePrefix starts the names of new values and blocks.
-const namePrefix = "pg."
-
-// A lowering turns one SCoP into a function of its own. That function tests the assumptions, runs
-// the new loops, and returns whether it did.
-type lowering struct {
-	a      *isl.Arena
-	s      *scop.Scop
-	module *ir.Module
-	patch  *ir.Patch
-	// caller is the function that holds the region.
-	caller *ir.Func
-	target cost.Target
-	loops  []*nest.Node
-
-	fn    *ir.Func
-	frame *frame
+// An entryPoint is a function that tests the assumptions, runs the new loops, and returns whether it did.
+type entryPoint struct {
+	fn *ir.Func
 	// arguments are the values of the caller that fn takes, before one pointer for each of results.
 	arguments []ir.Value
 	results   []*scop.Array
+}
+
+// A lowering turns one SCoP into an entry point, for one level of the processor.
+type lowering struct {
+	*region
+	entryPoint
+	level  platform.Level
+	target cost.Target
+
+	frame *frame
 	// invariant holds the values that statements take as inputs, as fn sees them.
 	invariant map[ir.Value]ir.Value
 	arrays    map[*scop.Array]*placement
+	// scopes is the metadata that tells LLVM that no other array overlaps one.
+	scopes map[*scop.Array][]ir.Attachment
 	// allScopes lists the alias scopes of all arrays.
 	allScopes string
 	workers   int
 }
 
-// lower builds the function and adds it to the patch.
+// lower builds the function.
 func (l *lowering) lower(name string) {
 	g := l.newFunction(name, ir.IntType(1))
 	l.fn = g.Func
@@ -60,7 +58,7 @@ func (l *lowering) lower(name string) {
 	g.Return(emit.Truth(true))
 	g.Enter(refuse)
 	g.Return(emit.Truth(false))
-	g.finish()
+	promote.Slots(g.Func)
 }
 
 // guard leaves the function unless all assumptions hold.
@@ -99,12 +97,6 @@ func (l *lowering) parameterFor(v ir.Value) ir.Value {
 	return addParam(l.fn, v.Type())
 }
 
-func addParam(f *ir.Func, t *ir.Type) *ir.Param {
-	p := &ir.Param{Name: namePrefix + "arg" + strconv.Itoa(len(f.Params)), Typ: t}
-	f.Params = append(f.Params, p)
-	return p
-}
-
 // storeResults hands the caller the scalars that it uses after the region.
 func (l *lowering) storeResults(g *generator) {
 	for _, array := range l.s.Arrays {
@@ -116,38 +108,8 @@ func (l *lowering) storeResults(g *generator) {
 	}
 }
 
-// newFunction starts an internal function that is compiled like the caller.
+// newFunction starts a function for loops.
 func (l *lowering) newFunction(name string, result *ir.Type) *generator {
-	f := &ir.Func{Name: name, Prefix: ir.Attrs{"internal"}, Result: result, Attrs: ir.Attrs{l.patch.Group(l.attributes())}}
-	b := emit.New(l.module, l.patch, f, nil, namePrefix)
-	b.Enter(b.NewBlock("entry"))
-	g := &generator{Builder: b, lowering: l, slots: map[slotKey]*ir.Instr{}, debug: newDebugScope(l, f)}
-	b.Location = g.debug.base
-	return g
+	b, debug := l.startFunction(name, result, l.attributes())
+	return &generator{Builder: b, lowering: l, slots: map[slotKey]*ir.Instr{}, debug: debug}
 }
-
-// firstWithoutGathers is the version of LLVM from which x86 code can be asked to have none.
-const firstWithoutGathers = 18
-
-// attributes keeps those of the caller that say how to compile, and drops those that describe it.
-func (l *lowering) attributes() ir.Attrs {
-	// Inlined, the guard would burden the small sizes that run the original.
-	attrs := ir.Attrs{"noinline", `"polly-go-generated"`, `"min-legal-vector-width"="` + strconv.Itoa(8*l.target.VectorBytes) + `"`}
-	kept := []string{`"`, "nounwind", "uwtable", "sanitize_", "ssp", "null_pointer_is_valid", "vscale_range", "denormal_fpenv",
-		"nonlazybind", "noimplicitfloat", "noredzone", "shadowcallstack", "speculative_load_hardening", "nocf_check"}
-	inherited := l.module.Expand(l.caller.Attrs).Without("min-legal-vector-width", "alloc-family")
-	if features, _ := inherited.Arg("target-features"); l.target.Masks && l.module.Version() >= firstWithoutGathers {
-		// LLVM would turn jammed rows into gathers, which are slower than the loads that they replace.
-		features = strings.TrimPrefix(features+",+prefer-no-gather,+prefer-no-scatter", ",")
-		inherited = append(inherited.Without("target-features"), `"target-features"="`+features+`"`)
-	}
-	for _, attr := range inherited {
-		if slices.ContainsFunc(kept, func(prefix string) bool { return strings.HasPrefix(attr, prefix) }) {
-			attrs = append(attrs, attr)
-		}
-	}
-	return attrs
-}
-
-// suffixed returns the name of a global with a suffix.
-func suffixed(name, suffix string) string { return ir.Spell(ir.Unquote(name) + suffix) }

@@ -47,7 +47,7 @@ func (t *rowTable) load(b *emit.Builder, row emit.Int) *ir.Instr {
 // locateInRows returns the cell of an access to an array that has a table of rows.
 func (g *generator) locateInRows(c nest.Case, at place) cell {
 	p := g.arrays[c.Array]
-	found := cell{row: g.Eval(c.Subscripts[0], at.names), align: p.align, meta: p.scopes}
+	found := cell{row: g.Eval(c.Subscripts[0], at.names), align: p.align, meta: g.scopes[c.Array]}
 	found.base = g.rowPointer(p, found.row)
 	for lane := range at.width() {
 		names, offset := g.inLane(at, lane).names, p.rows.offset
@@ -161,7 +161,7 @@ func (l *lowering) requireApart(apart *scop.Expr, context isl.Set) {
 	}
 	l.patch.Allocates = true
 	list := spanList{Builder: b}
-	keepErrno(b, func() {
+	l.keepErrno(b, func() {
 		size := b.Resize(b.Value(b.Product(count, emit.Number(spanBytes))), ir.IntType(l.module.Layout.PointerBits()))
 		list.memory = b.External("malloc", l.module.PointerTo(ir.IntType(8)), size)
 	})
@@ -172,7 +172,7 @@ func (l *lowering) requireApart(apart *scop.Expr, context isl.Set) {
 	}
 	list.sort(filled.get())
 	list.sweep(filled.get(), overlap)
-	keepErrno(b, func() { b.External("free", ir.VoidType(), list.memory) })
+	l.keepErrno(b, func() { b.External("free", ir.VoidType(), list.memory) })
 	b.Require(b.Not(overlap.get()))
 }
 

@@ -4,9 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/polly-go/polly-go/internal/analysis/alias"
 	"github.com/polly-go/polly-go/internal/analysis/cfg"
-	"github.com/polly-go/polly-go/internal/analysis/effect"
 	"github.com/polly-go/polly-go/internal/analysis/promote"
 	"github.com/polly-go/polly-go/ir"
 	"github.com/polly-go/polly-go/passes/codegen/internal/emit"
@@ -17,7 +15,6 @@ const doneMark = "polly-go.done"
 
 // splice puts the calls into f, each in front of its region.
 func splice(m *ir.Module, patch *ir.Patch, f *ir.Func, calls []*call, prefix string) error {
-	dropLifetimes(f, calls)
 	added := map[*ir.Block][]*ir.Block{}
 	var slots []*ir.Instr
 	for _, c := range calls {
@@ -34,27 +31,11 @@ func splice(m *ir.Module, patch *ir.Patch, f *ir.Func, calls []*call, prefix str
 		slot.Block = blocks[0]
 	}
 	blocks[0].Instrs = append(slots, blocks[0].Instrs...)
+	for _, c := range calls {
+		dropLifetimes(f, c.scoped)
+	}
 	mergeResults(emit.New(m, patch, f, nil, prefix), calls)
 	return checkDominance(f)
-}
-
-// dropLifetimes makes the stack slots that come to life in a region live throughout the function.
-// Statements have no markers, so generated code would otherwise use a slot that counts as dead.
-func dropLifetimes(f *ir.Func, calls []*call) {
-	slotOf := func(marker *ir.Instr) ir.Value { return alias.Object(marker.Args[len(marker.Args)-1]) }
-	slots := map[ir.Value]bool{}
-	for _, c := range calls {
-		for _, block := range c.region.Blocks {
-			for _, in := range block.Instrs {
-				if effect.IsLifetime(in) {
-					slots[slotOf(in)] = true
-				}
-			}
-		}
-	}
-	for _, block := range f.Blocks {
-		block.Instrs = slices.DeleteFunc(block.Instrs, func(in *ir.Instr) bool { return effect.IsLifetime(in) && slots[slotOf(in)] })
-	}
 }
 
 // connect moves the branch that starts the region behind the call.

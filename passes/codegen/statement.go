@@ -1,6 +1,7 @@
 package codegen
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/polly-go/polly-go/internal/scop"
@@ -16,10 +17,13 @@ type instance struct {
 	at   place
 	// values holds the copy of each value of the body.
 	values map[ir.Value]ir.Value
+	// quiet gives, for a vector, a mask outside of which all its lanes are quiet NaNs.
+	quiet map[ir.Value]ir.Value
 }
 
 func (g *generator) statement(site *nest.Site, at place) {
-	x := &instance{g, site, at, map[ir.Value]ir.Value{}}
+	x := &instance{g, site, at, map[ir.Value]ir.Value{}, map[ir.Value]ir.Value{}}
+	defer func() { g.Location = g.debug.base }()
 	for i, p := range site.Stmt.Body.Params {
 		x.values[p] = x.input(i, p.Typ)
 	}
@@ -78,16 +82,20 @@ func (x *instance) exactAccess(in *ir.Instr) int {
 
 // scalar emits an instruction that is not a terminator.
 func (x *instance) scalar(in *ir.Instr) {
+	x.locateAt(in)
 	if i := x.exactAccess(in); i >= 0 {
 		x.values[in] = x.access(i, x.site.Accesses[i], laneMask{})
 		return
 	}
-	x.values[in] = x.Add(x.copyOf(in))
+	x.values[in] = x.compute(x.copyOf(in))
 }
 
 func (x *instance) copyOf(in *ir.Instr) *ir.Instr {
 	c := in.Clone()
-	c.Meta = x.metadata(in, "tbaa", "range", "fpmath")
+	c.Meta = nil
+	if array := x.arrayOf(in); array != nil {
+		c.Meta = slices.Clone(x.scopes[array])
+	}
 	for operand := range c.Operands {
 		*operand = x.value(*operand)
 	}
@@ -97,21 +105,34 @@ func (x *instance) copyOf(in *ir.Instr) *ir.Instr {
 	return c
 }
 
-// metadata returns what a copy of in keeps: its location, and the kinds that are named.
-func (x *instance) metadata(in *ir.Instr, kinds ...string) []ir.Attachment {
-	var meta []ir.Attachment
-	if location := x.debug.relocate(in.Metadata("dbg")); location != "" {
-		meta = append(meta, ir.Attachment{Kind: "dbg", Node: location})
+// locateAt gives the code that follows the source line of in.
+func (x *instance) locateAt(in *ir.Instr) {
+	x.Location = cmp.Or(x.debug.relocate(in.Metadata("dbg")), x.Location)
+}
+
+// arrayOf returns the one array that a load or store which computes its own address can reach, or nil.
+func (x *instance) arrayOf(in *ir.Instr) *scop.Array {
+	if in.Op != ir.Load && in.Op != ir.Store {
+		return nil
 	}
-	for _, m := range in.Meta {
-		if slices.Contains(kinds, m.Kind) {
-			meta = append(meta, m)
+	var reached []*scop.Array
+	for i, access := range x.site.Stmt.Accesses {
+		if access.Instr == in {
+			reached = append(reached, x.site.Reaches[i]...)
 		}
 	}
-	if x.at.group != "" && (in.Op == ir.Load || in.Op == ir.Store) {
-		meta = append(meta, ir.Attachment{Kind: "llvm.access.group", Node: x.at.group})
+	if len(reached) != 1 {
+		return nil
 	}
-	return meta
+	return reached[0]
+}
+
+// group returns the metadata that puts an access into the parallel loop around it.
+func (x *instance) group() []ir.Attachment {
+	if x.at.group == "" {
+		return nil
+	}
+	return []ir.Attachment{{Kind: "llvm.access.group", Node: x.at.group}}
 }
 
 // access emits the first of cases that applies, and returns the value if the access is a load.
@@ -126,9 +147,9 @@ func (x *instance) access(i int, cases []nest.Case, mask laneMask) ir.Value {
 	run := func() ir.Value {
 		c := x.cellOf(scop.AccessRef{Stmt: x.site.Stmt.Name, Access: i}, cases[0], x.at)
 		if in.Op == ir.Load {
-			return x.load(c, in.Typ, mask, x.metadata(in))
+			return x.load(c, in.Typ, mask, x.group())
 		}
-		x.store(c, x.value(in.Args[0]), mask, x.metadata(in))
+		x.store(c, x.value(in.Args[0]), mask, x.group())
 		return nil
 	}
 	if cases[0].When == nil {

@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/polly-go/polly-go/internal/analysis/effect"
+	"github.com/polly-go/polly-go/internal/analysis/promote"
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/internal/scop/nest"
 	"github.com/polly-go/polly-go/ir"
@@ -14,6 +16,9 @@ import (
 const (
 	// minSharedWork is the number of statement instances that repay waking the threads.
 	minSharedWork = 1 << 15
+	// minThreadedWork is that number for the whole nest. After a loop the threads spin for up to
+	// 200 ms, so a program that calls a short nest now and then would keep all cores busy.
+	minThreadedWork = 1 << 20
 	// chunksPerThread evens out triangular loops and busy cores.
 	chunksPerThread = 8
 )
@@ -41,26 +46,24 @@ func (l *lowering) perThread(array *scop.Array) bool {
 	return false
 }
 
-// canShare reports whether threads can run n as the caller would. That takes a target on which
-// they can adopt its rounding mode, and no use of a variable that each thread has its own of.
+// canShare reports whether threads can run n as the caller would. They cannot if it looks for a variable
+// that each thread has its own of, or calls a function that might.
 func (l *lowering) canShare(n *nest.Node) bool {
-	if _, ok := floatControl(l.module.Triple); !ok {
-		return false
-	}
-	for _, site := range nest.Sites(n) {
-		for in := range site.Stmt.Body.Instrs {
-			if in.Call != nil && !strings.HasPrefix(in.Callee(), "llvm.") && !strings.Contains(l.module.Expand(in.Call.Attrs).String(), "nounwind") ||
-				strings.HasPrefix(in.Callee(), "llvm.threadlocal") {
-				return false
-			}
-		}
-	}
-	return true
+	return l.target.Threads && !runs(n, func(in *ir.Instr) bool {
+		return in.Call != nil && (effect.Of(l.module, in) == effect.ReadsAll || strings.HasPrefix(in.Callee(), "llvm.threadlocal"))
+	})
+}
+
+// runs reports whether a statement under n has an instruction that passes test.
+func runs(n *nest.Node, test func(*ir.Instr) bool) bool {
+	return slices.ContainsFunc(nest.Sites(n), func(s *nest.Site) bool {
+		return slices.ContainsFunc(slices.Collect(s.Stmt.Body.Instrs), test)
+	})
 }
 
 // maxThreads also starts the runtime, which may set errno.
-func maxThreads(b *emit.Builder) (threads emit.Int) {
-	keepErrno(b, func() { threads = b.Integer(b.External("omp_get_max_threads", ir.IntType(32)), false) })
+func (r *region) maxThreads(b *emit.Builder) (threads emit.Int) {
+	r.keepErrno(b, func() { threads = b.Integer(b.External("omp_get_max_threads", ir.IntType(32)), false) })
 	return threads
 }
 
@@ -69,15 +72,19 @@ func maxThreads(b *emit.Builder) (threads emit.Int) {
 func (g *generator) share(n *nest.Node, at place, first, last emit.Int) {
 	g.patch.Allocates, g.patch.Synchronizes = true, true
 	i32, i64 := ir.IntType(32), ir.IntType(64)
-	threads := g.Value(maxThreads(g.Builder))
+	threads := g.Value(g.maxThreads(g.Builder))
 	unit := ir.IntConst(i64, int64(n.Loop.Marks.Lanes())*n.Loop.Step)
 	units := g.Binary(ir.SDiv, g.Value(g.Max(g.Difference(last, first), emit.Number(0))), unit)
 	perChunk := g.Binary(ir.SDiv, units, g.Binary(ir.Mul, threads, ir.IntConst(i64, chunksPerThread)))
 	chunk := g.Binary(ir.Mul, g.Binary(ir.Add, perChunk, ir.IntConst(i64, 1)), unit)
 	next := g.Slot(i64)
 	g.Store(g.Value(first), next, 0)
-	control, _ := floatControl(g.module.Triple)
-	modes := control.read(g.Builder)
+	modes := readFloatModes(g.Builder, g.platform.Arch)
+	var failure ir.Value
+	if runs(n, func(in *ir.Instr) bool { return effect.Of(g.module, in) == effect.Errno }) {
+		failure = g.Slot(i32)
+		g.Store(ir.Zero(i32), failure, 0)
+	}
 
 	g.workers++
 	w := g.newFunction(suffixed(g.fn.Name, ".worker"+strconv.Itoa(g.workers)), ir.VoidType())
@@ -85,21 +92,45 @@ func (g *generator) share(n *nest.Node, at place, first, last emit.Int) {
 	shared := addParam(w.Func, g.module.PointerTo(ir.IntType(8)))
 	// A thread that runs the loop alone is number 0, whatever team it belongs to.
 	team := g.And(g.Compare("sgt", units, ir.Zero(i64)), g.Test("sge", g.work([]*nest.Node{n}, at.names), emit.Number(minSharedWork)))
+	if !g.settings.ParallelForce {
+		team = g.And(team, g.Test("sge", g.work(g.loops, g.frame.names), emit.Number(minThreadedWork)))
+	}
 	number := w.Choose(team, func() ir.Value { return w.External("omp_get_thread_num", i32) }, func() ir.Value { return ir.Zero(i32) })
 	w.worker = &worker{parent: g, depth: n.Loop.Depth, number: w.Integer(number, false)}
-	own := control.read(w.Builder)
-	control.write(w.Builder, modes)
-	w.takeChunks(n, at, next, chunk, first, last)
-	control.write(w.Builder, own)
+	own := readFloatModes(w.Builder, g.platform.Arch)
+	modes.adopt(w.Builder)
+	w.collectErrno(failure, func() { w.takeChunks(n, at, next, chunk, first, last) })
+	own.adopt(w.Builder)
 	w.Return()
 	data := g.capture(w, shared)
-	w.finish()
+	promote.Slots(w.Func)
 
 	g.If(team, func() {
-		keepErrno(g.Builder, func() {
+		g.keepErrno(g.Builder, func() {
 			g.External("GOMP_parallel", ir.VoidType(), g.Address(w.Func), data, ir.Zero(i32), ir.Zero(i32))
 		})
 	}, func() { g.Call(w.Func, data) })
+	if failure != nil {
+		code := g.Load(i32, failure, 0)
+		g.If(g.Compare("ne", code, ir.Zero(i32)), func() { g.Store(code, g.errno(g.Builder), 0) }, nil)
+	}
+}
+
+// collectErrno runs body, and moves what that puts into errno to failure, unless failure is nil.
+// Calls in a parallel loop can all set just one value.
+func (g *generator) collectErrno(failure ir.Value, body func()) {
+	if failure == nil {
+		body()
+		return
+	}
+	i32 := ir.IntType(32)
+	g.keepErrno(g.Builder, func() {
+		errno := g.errno(g.Builder)
+		g.Store(ir.Zero(i32), errno, 0)
+		body()
+		code := g.Load(i32, errno, 0)
+		g.If(g.Compare("ne", code, ir.Zero(i32)), func() { emit.Relaxed(g.Store(code, failure, 4)) }, nil)
+	})
 }
 
 // takeChunks runs chunks of n until the counter in next has passed last.
@@ -122,7 +153,7 @@ func (g *generator) takeChunks(n *nest.Node, at place, next, chunk ir.Value, fir
 // work estimates the statement instances of nodes, as if each loop were at its middle iteration.
 func (g *generator) work(nodes []*nest.Node, names emit.Names) emit.Int {
 	capped := func(x emit.Int) emit.Int {
-		return emit.Within(g.Resize(g.Value(g.Min(x, emit.Number(minSharedWork))), ir.IntType(64)), emit.Number(minSharedWork))
+		return emit.Within(g.Resize(g.Value(g.Min(x, emit.Number(minThreadedWork))), ir.IntType(64)), emit.Number(minThreadedWork))
 	}
 	total := emit.Number(0)
 	for _, n := range nodes {
@@ -152,14 +183,15 @@ func (g *generator) capture(w *generator, shared *ir.Param) ir.Value {
 	var uses []*ir.Value
 	for in := range w.Func.Instrs {
 		for operand := range in.Operands {
-			switch v := (*operand).(type) {
-			case *ir.Instr, *ir.Param:
-				if local[v] {
-					continue
-				}
-				if uses = append(uses, operand); !slices.Contains(captured, v) {
-					captured, types = append(captured, v), append(types, v.Type())
-				}
+			v := *operand
+			_, isInstr := v.(*ir.Instr)
+			_, isParam := v.(*ir.Param)
+			// The name of a thread-local variable means another one in each thread.
+			if local[v] || !isInstr && !isParam && !g.mentions(v, "thread_local") {
+				continue
+			}
+			if uses = append(uses, operand); !slices.Contains(captured, v) {
+				captured, types = append(captured, v), append(types, v.Type())
 			}
 		}
 	}

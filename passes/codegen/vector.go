@@ -35,6 +35,7 @@ func (x *instance) vectorBody() {
 			mask = laneMask{entering[block], true}
 		}
 		for _, in := range block.Instrs[:len(block.Instrs)-1] {
+			x.locateAt(in)
 			switch access := x.exactAccess(in); {
 			case access >= 0:
 				x.values[in] = x.access(access, x.site.Accesses[access], mask)
@@ -47,7 +48,9 @@ func (x *instance) vectorBody() {
 			case cost.IsLibraryRoot(x.site.Stmt, in):
 				x.values[in] = x.root(in, mask)
 			default:
-				x.values[in] = x.Add(x.vectorOf(in, mask))
+				c := x.vectorOf(in, mask)
+				x.values[in] = x.compute(c)
+				x.quiet[x.values[in]] = x.quiet[c]
 			}
 		}
 		branch := block.Terminator()
@@ -82,14 +85,14 @@ func (x *instance) wide(v ir.Value) ir.Value { return x.Splat(x.value(v), x.at.w
 func (x *instance) vectorOf(in *ir.Instr, mask laneMask) *ir.Instr {
 	c := x.copyOf(in)
 	guarded := mask.bits != nil && mayTrap(in)
-	if !guarded && !slices.ContainsFunc(c.Args, func(v ir.Value) bool { return v.Type().Kind == ir.Vector }) {
+	if !guarded && (!mask.mayBeEmpty || !needsSilence(in, mask)) && !slices.ContainsFunc(c.Args, func(v ir.Value) bool { return v.Type().Kind == ir.Vector }) {
 		if c.Call != nil {
 			// Its lanes may all be off, and then an operand can be poison.
 			c.Call.ArgAttrs, c.Call.ResultAttrs = nil, nil
 		}
 		return c
 	}
-	c.Typ, c.Meta = ir.VectorType(int64(x.at.width()), in.Typ), x.metadata(in)
+	c.Typ = ir.VectorType(int64(x.at.width()), in.Typ)
 	name, _ := cost.Elementwise(in)
 	for i, arg := range in.Args {
 		if name != "llvm.abs" || i == 0 {
@@ -102,21 +105,26 @@ func (x *instance) vectorOf(in *ir.Instr, mask laneMask) *ir.Instr {
 	if c.Call != nil {
 		c.Call = &ir.CallSite{Callee: x.Address(x.Declare(name+"."+emit.Suffix(c.Typ), c.Typ, false, c.Args...))}
 	}
+	x.silence(c, in, mask)
 	return c
 }
 
 // root takes the square roots of all lanes at once. If one has none, the library is called to set errno.
 func (x *instance) root(call *ir.Instr, mask laneMask) ir.Value {
 	v := x.wide(call.Args[0])
-	negative := x.Add(&ir.Instr{Op: ir.FCmp, Pred: "olt", Typ: emit.Shaped(ir.IntType(1), v.Type()), Args: []ir.Value{v, ir.Zero(v.Type())}})
-	x.If(x.Any(x.Freeze(x.Both(mask.bits, negative))), func() {
+	if mask.bits != nil {
+		v = x.fence(x.Select(mask.bits, v, ir.Zero(v.Type())))
+	}
+	// The root of a NaN raises nothing, but a comparison for order would. So the sign is read from the bits.
+	bits := x.Cast(ir.BitCast, v, emit.Shaped(ir.IntType(call.Typ.Bits), v.Type()))
+	infinity := map[int]int64{32: -1 << 23, 64: -1 << 52}[call.Typ.Bits]
+	negative := x.Compare("slt", x.Binary(ir.Add, bits, x.wide(ir.IntConst(emit.Scalar(bits.Type()), -1))), x.wide(ir.IntConst(emit.Scalar(bits.Type()), infinity)))
+	x.If(x.Any(x.Freeze(negative)), func() {
 		failing := x.copyOf(call)
 		failing.Args[0] = &ir.Const{Typ: call.Typ, Text: "-1.0"}
 		x.Add(failing)
 	}, nil)
-	roots := x.External("llvm.sqrt."+emit.Suffix(v.Type()), v.Type(), v)
-	roots.Meta = x.metadata(call)
-	return roots
+	return x.Intrinsic("llvm.sqrt."+emit.Suffix(v.Type()), v.Type(), v)
 }
 
 func mayTrap(in *ir.Instr) bool {

@@ -30,7 +30,7 @@ func packAll(job *pipeline.Job) {
 	for _, leaf := range s.Schedule.Leaves() {
 		for depth, loop := range leaf.Loops {
 			for _, ref := range loop.Loop.Pack {
-				if ref.Stmt != leaf.Stmt {
+				if ref.Stmt != leaf.Stmt || !job.Unit.Target().Hosted {
 					continue
 				}
 				touches := dataflow.Touches(a, s, dataflow.Runs(a, s))

@@ -146,7 +146,7 @@ func scratchArrays(c *candidate) []*scop.Array {
 func search(job *pipeline.Job, s *scop.Scop, scalars map[string]bool) *candidate {
 	u := job.Unit
 	p := &planner{
-		a: job.Arena, s: s, layout: u.Module.Layout, context: s.Context(job.Arena), settings: u.Settings, target: cost.TargetOf(u.Module, u.Func, u.Settings.CacheBytes),
+		a: job.Arena, s: s, layout: u.Module.Layout, context: s.Context(job.Arena), settings: u.Settings, target: u.Target(),
 		scalars: map[*scop.Array]bool{}, temporaries: map[*scop.Array]int{}, carried: map[carrier]bool{},
 		works: map[piece]*cost.Work{}, pieces: map[*cost.Work]piece{}, borders: map[*cost.Nest]border{},
 	}
@@ -182,7 +182,7 @@ func search(job *pipeline.Job, s *scop.Scop, scalars map[string]bool) *candidate
 		p.ideal += c.whole.weight(o) * idealCycles
 	}
 	c.plan = p.plan(c.whole, view{})
-	c.tree = p.tree(c.plan, nil, nil, u.Settings.Parallel || u.Settings.ParallelForce)
+	c.tree = p.tree(c.plan, nil, nil, p.target.Threads && (u.Settings.Parallel || u.Settings.ParallelForce))
 	c.shared = hasMark(c.tree, func(l *scop.Loop) bool { return l.Threads })
 	return c
 }

@@ -131,6 +131,15 @@ func (b *builder) site(call *isl.Call) *Site {
 	for _, targets := range b.targetsOf(run) {
 		site.Accesses = append(site.Accesses, b.cases(targets, call.Build, instance))
 	}
+	site.Reaches = make([][]*scop.Array, len(run.Stmt.Accesses))
+	for i, access := range run.Stmt.Accesses {
+		if access.Exact {
+			continue
+		}
+		for _, relation := range b.a.UnionMap(access.Latest).Maps() {
+			site.Reaches[i] = append(site.Reaches[i], b.s.Array(relation.TupleName(isl.Out)))
+		}
+	}
 	return site
 }
 

@@ -29,6 +29,8 @@ type Site struct {
 	Inputs []*isl.Expr
 	// Accesses holds the cases of each exact access; the first that applies counts.
 	Accesses [][]Case
+	// Reaches holds the arrays that each of the other accesses may touch.
+	Reaches [][]*scop.Array
 }
 
 // A Case is the element that an access touches when a condition holds.

@@ -20,7 +20,7 @@ type Builder struct {
 	Block *ir.Block
 	// Fail is where [Builder.Require] branches; it is nil once there is no way back.
 	Fail *ir.Block
-	// Location is the debug location for calls that have none, or "".
+	// Location is the debug location for instructions that have none, or "".
 	Location string
 
 	prefix string
@@ -60,7 +60,7 @@ func (b *Builder) Add(in *ir.Instr) *ir.Instr {
 	if in.Typ.Kind != ir.Void {
 		in.Name = b.Name()
 	}
-	if in.Op == ir.Call && b.Location != "" && in.Metadata("dbg") == "" {
+	if in.Op != ir.Phi && b.Location != "" && in.Metadata("dbg") == "" {
 		in.Meta = append(in.Meta, ir.Attachment{Kind: "dbg", Node: b.Location})
 	}
 	return b.Block.Append(in)
@@ -70,7 +70,7 @@ func (b *Builder) Add(in *ir.Instr) *ir.Instr {
 // So equal computations give the identical value.
 func (b *Builder) Pure(in *ir.Instr) ir.Value {
 	var key strings.Builder
-	fmt.Fprint(&key, in.Op, in.Pred, in.Flags, in.Typ.Text)
+	fmt.Fprint(&key, in.Op, in.Pred, in.Flags, in.Typ.Text, in.Callee())
 	for _, arg := range in.Args {
 		key.WriteString("," + arg.Type().Text + arg.Ref())
 	}
@@ -91,6 +91,14 @@ func (b *Builder) Scoped(f func()) {
 		delete(b.known, key)
 	}
 	b.recent = b.recent[:mark]
+}
+
+// Aside runs f and throws away its code, to learn what that would compute.
+func (b *Builder) Aside(f func()) {
+	block, blocks := b.Block, len(b.Func.Blocks)
+	b.Block = &ir.Block{}
+	b.Scoped(f)
+	b.Block, b.Func.Blocks = block, b.Func.Blocks[:blocks]
 }
 
 // Binary returns x op y.
@@ -156,6 +164,12 @@ func (b *Builder) Declare(name string, result *ir.Type, variadic bool, args ...i
 // External calls an external function or an intrinsic.
 func (b *Builder) External(name string, result *ir.Type, args ...ir.Value) *ir.Instr {
 	return b.Call(b.Declare(name, result, false, args...), args...)
+}
+
+// Intrinsic calls one that is pure, unless its value is at hand.
+func (b *Builder) Intrinsic(name string, result *ir.Type, args ...ir.Value) ir.Value {
+	site := &ir.CallSite{Callee: b.Address(b.Declare(name, result, false, args...))}
+	return b.Pure(&ir.Instr{Op: ir.Call, Typ: result, Args: args, Call: site})
 }
 
 func signature(f *ir.Func) *ir.Type {

@@ -35,7 +35,8 @@ func (b *Builder) require(cond ir.Value, meta ...ir.Attachment) {
 		panic(ErrTooLarge)
 	}
 	next := b.NewBlock("holds")
-	b.Branch(cond, next, b.Fail).Meta = meta
+	branch := b.Branch(cond, next, b.Fail)
+	branch.Meta = append(branch.Meta, meta...)
 	b.Enter(next)
 }
 
@@ -96,7 +97,8 @@ func (b *Builder) Loop(first, last Int, step int64, hints []string, body func(In
 		next := b.Binary(ir.Add, counter, ir.IntConst(from.Type(), step), "nsw")
 		latch := b.Branch(b.Compare("sle", next, to), header, exit)
 		if len(hints) > 0 {
-			latch.Meta = []ir.Attachment{{Kind: "llvm.loop", Node: b.Patch.Node("distinct !{" + ir.Self + ", " + strings.Join(hints, ", ") + "}")}}
+			node := b.Patch.Node("distinct !{" + ir.Self + ", " + strings.Join(hints, ", ") + "}")
+			latch.Meta = append(latch.Meta, ir.Attachment{Kind: "llvm.loop", Node: node})
 		}
 		counter.Args, counter.Targets = []ir.Value{from, next}, []*ir.Block{before, b.Block}
 	})

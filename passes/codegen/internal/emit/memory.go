@@ -53,6 +53,12 @@ func (b *Builder) Store(v, pointer ir.Value, align int64) *ir.Instr {
 	return b.Add(&ir.Instr{Op: ir.Store, Args: []ir.Value{v, b.Retype(pointer, v.Type())}, Align: align})
 }
 
+// Relaxed makes an aligned load or store atomic, without ordering it with any other.
+func Relaxed(access *ir.Instr) *ir.Instr {
+	access.Flags, access.Ordering = ir.Attrs{"atomic"}, "monotonic"
+	return access
+}
+
 // FetchAdd adds v to a counter that threads share, and returns its old value.
 func (b *Builder) FetchAdd(pointer, v ir.Value) ir.Value {
 	template, err := b.Module.ParseFunc(fmt.Sprintf("define void @f(%s %%p, %s %%v) {\n"+
