@@ -105,7 +105,7 @@ full)
 	llvm=
 	need_llvm
 	need_offered "flang-$llvm" "lld-$llvm" "libclang-rt-$llvm-dev" "llvm-$llvm-tools"
-	need g++ cmake ninja-build meson ccache distcc dpkg-dev csmith libcsmith-dev qemu-user chromium \
+	need g++ cmake ninja-build meson ccache distcc dpkg-dev csmith libcsmith-dev qemu-user gdb chromium \
 		libopenblas-dev python3-grpcio python3-protobuf python3-yaml python3-pygments
 	need_offered gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 	for old in 14 19; do need_offered "clang-$old" "llvm-$old"; done
