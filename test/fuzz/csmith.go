@@ -57,8 +57,8 @@ func (l *lab) tryCsmith(ctx context.Context, s setting, seed uint64) (verdict, e
 	}
 	limited, cancel := context.WithTimeout(ctx, csmithLimit)
 	defer cancel()
-	want, err := l.run(limited, "before")
-	if err != nil {
+	want := l.run(limited, "before", "")
+	if want.err != nil {
 		return verdict{}, errEndless
 	}
 
@@ -67,7 +67,7 @@ func (l *lab) tryCsmith(ctx context.Context, s setting, seed uint64) (verdict, e
 		v = l.buildAfter(ctx, s, "out.ll")
 	}
 	if v.defect == none {
-		v = l.compare(ctx, want.Stdout)
+		v = compare(want.Stdout, l.run(ctx, "after", ""))
 	}
 	return v, ctx.Err()
 }

@@ -30,10 +30,25 @@ func runHunt(t *testing.T, pollyGo string, args ...string) (h *hunt, log string)
 
 func TestQuickSlice(t *testing.T) {
 	t.Parallel()
-	h, log := runHunt(t, testkit.PollyGo(t), "-n=24", "-batch=4", "-shrink=0")
+	h, log := runHunt(t, testkit.PollyGo(t), "-write=nests", "-n=16", "-batch=4", "-shrink=0")
 	// Speed is not judged here, since it depends on the machine.
-	if h.hasEnough() || h.optimized < h.tried/2 {
+	if all := h.total(); h.hasEnough() || all.optimized < all.tried/2 {
 		t.Error(log)
+	}
+}
+
+func TestProgramsGoThroughTheWrapper(t *testing.T) {
+	t.Parallel()
+	for _, subject := range allSubjects()[1:] {
+		t.Run(subject.name, func(t *testing.T) {
+			if _, err := testkit.New(t).LLVM.Compiler(t.Context(), subject.language); err != nil {
+				t.Skip(err)
+			}
+			h, log := runHunt(t, testkit.PollyGo(t), "-write="+subject.name, "-n=5", "-batch=5", "-shrink=0", "-passes=scops,schedule<force>,codegen")
+			if h.hasEnough() || h.total().optimized == 0 {
+				t.Error(log)
+			}
+		})
 	}
 }
 
@@ -50,7 +65,7 @@ func TestCsmithSlice(t *testing.T) {
 // The files under testdata are what the fuzzer once found.
 func TestPastDefectsStayFixed(t *testing.T) {
 	t.Parallel()
-	paths, _ := filepath.Glob("testdata/*.c")
+	paths, _ := filepath.Glob("testdata/*")
 	l := newTestLab(t, testkit.PollyGo(t))
 	for _, path := range paths {
 		if err := replayFile(t.Context(), l, path, t.Output()); err != nil {
@@ -70,13 +85,13 @@ sed 's/= fsub /= fadd /' "$1" > "$3"
 	if err := os.WriteFile(standIn, []byte(script), 0o755); err != nil {
 		t.Fatal(err)
 	}
-	h, log := runHunt(t, standIn, "-n=200", "-batch=8", "-passes=scops,codegen")
+	h, log := runHunt(t, standIn, "-write=nests", "-n=200", "-batch=8", "-passes=scops,codegen")
 	found, _ := filepath.Glob(filepath.Join(h.out, "*", "program.c"))
 	if len(found) != 1 {
 		t.Fatalf("want one defect:\n%s", log)
 	}
 	source := testkit.New(t).Read(found[0])
-	if kernel, _, _ := strings.Cut(source, "static void call"); strings.Count(kernel, "] = ") > 1 || strings.Contains(kernel, "for (") {
+	if kernel, _, _ := strings.Cut(source, "void call_"); strings.Count(kernel, "] = ") > 1 || strings.Contains(kernel, "for (") {
 		t.Errorf("not shrunk:\n%s", source)
 	}
 	if result, err := h.lab.replay(t.Context(), source); err != nil || result.defect != wrong {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,7 +11,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/polly-go/polly-go/internal/toolchain"
 	"github.com/polly-go/polly-go/test/fuzz/internal/loopgen"
 )
 
@@ -19,71 +22,77 @@ type hunt struct {
 	options
 	lab *lab
 	log io.Writer
-	// optimized counts the programs in which generated code ran.
-	tried, optimized int
-	defects          map[defect]int
+	// tallies holds one for each subject, by its name.
+	tallies map[string]*tally
 	// failures holds the messages of failed passes, without their numbers. Each is shrunk only once.
 	failures map[string]bool
 }
 
 func newHunt(o options, l *lab, log io.Writer) *hunt {
-	return &hunt{options: o, lab: l, log: log, defects: map[defect]int{}, failures: map[string]bool{}}
+	return &hunt{options: o, lab: l, log: log, tallies: map[string]*tally{}, failures: map[string]bool{}}
 }
 
 func (h *hunt) run(ctx context.Context) error {
-	step, try := uint64(h.batch), h.tryBatch
+	step, try, subjects := uint64(h.batch), h.tryBatch, h.subjects
 	if h.csmith {
-		step, try = 1, h.tryCsmith
+		step, try, subjects = 1, h.tryCsmith, []subject{{name: "csmith"}}
 	}
-	for seed := h.seed; h.tried < h.programs && !h.hasEnough(); seed += step {
-		s := h.setting(ctx, seed)
-		if err := try(ctx, s, seed); err != nil {
+	seed, start := h.seed, time.Now()
+	defer func() { h.summarize(seed) }()
+	for ; h.total().tried < h.programs && !h.hasEnough() && (h.duration == 0 || time.Since(start) < h.duration); seed += step {
+		subject := subjects[seed/step%uint64(len(subjects))]
+		if h.tallies[subject.name] == nil {
+			h.tallies[subject.name] = &tally{}
+		}
+		s, t, before := h.setting(ctx, seed, subject.language), h.tallies[subject.name], processorTime()
+		if err := try(ctx, s, seed, t); err != nil {
 			return fmt.Errorf("seed %d (%v): %w", seed, s, err)
 		}
-		fmt.Fprintf(h.log, "seed %d: %v\n", seed, h)
+		t.spent += processorTime() - before
+		fmt.Fprintf(h.log, "seed %d: %s: %v\n", seed, subject.name, t)
 	}
 	return nil
 }
 
+func (h *hunt) total() *tally { return sum(slices.Collect(maps.Values(h.tallies))) }
+
+func (h *hunt) summarize(next uint64) {
+	for _, name := range slices.Sorted(maps.Keys(h.tallies)) {
+		fmt.Fprintf(h.log, "total of %s: %v\n", name, h.tallies[name])
+	}
+	fmt.Fprintf(h.log, "total: %v\nto go on: -seed %d\n", h.total(), next)
+}
+
 // hasEnough does not count slow programs, which do no harm to the rest of the hunt.
 func (h *hunt) hasEnough() bool {
-	return h.defects[wrong]+h.defects[invalid]+h.defects[failure] >= h.maxDefects
+	defects := h.total().defects
+	return defects[wrong]+defects[invalid]+defects[failure] >= h.maxDefects
 }
 
-func (h *hunt) String() string {
-	text := fmt.Sprintf("%d programs, generated code ran in %d (%d%%)", h.tried, h.optimized, 100*h.optimized/max(h.tried, 1))
-	for _, d := range slices.Sorted(maps.Keys(h.defects)) {
-		text += fmt.Sprintf("; %s: %d", d, h.defects[d])
-	}
-	return text
-}
-
-func (h *hunt) setting(ctx context.Context, seed uint64) setting {
-	s := randomSetting(seed, h.lab.llvms)
-	if h.passes != "" {
+func (h *hunt) setting(ctx context.Context, seed uint64, language toolchain.Language) setting {
+	s := randomSetting(seed, language, h.lab.llvms)
+	switch h.passes {
+	case "":
+	case "default":
+		s.Passes, s.Flags = nil, nil
+	default:
 		s.Passes = strings.Split(h.passes, ",")
 	}
 	return h.lab.prepare(ctx, s)
 }
 
-func (h *hunt) count(v verdict) {
-	h.tried++
-	if v.optimized {
-		h.optimized++
-	}
-	if v.defect != none {
-		h.defects[v.defect]++
-	}
-}
-
-func (h *hunt) tryBatch(ctx context.Context, s setting, seed uint64) error {
+func (h *hunt) tryBatch(ctx context.Context, s setting, seed uint64, t *tally) error {
 	programs := make([]*loopgen.Program, h.batch)
 	for i := range programs {
-		programs[i] = loopgen.Generate(seed + uint64(i))
+		if s.Language == "" {
+			programs[i] = loopgen.Nest(seed + uint64(i))
+		} else {
+			programs[i] = loopgen.Generate(seed+uint64(i), s.Language)
+		}
 	}
-	verdicts, err := h.lab.try(ctx, s, loopgen.Source(programs), len(programs), none)
+	verdicts, err := h.lab.tryPrograms(ctx, s, programs, none)
 	for i := 0; i < len(verdicts) && err == nil && !h.hasEnough(); i++ {
-		h.count(verdicts[i])
+		t.count(verdicts[i])
 		if verdicts[i].defect != none {
 			err = h.examine(ctx, seed+uint64(i), finding{verdicts[i], s, programs[i]})
 		}
@@ -101,17 +110,20 @@ func (h *hunt) examine(ctx context.Context, seed uint64, f finding) error {
 	}
 	h.failures[message] = f.defect == failure
 
+	if f.setting.Language != "" {
+		return cmp.Or(h.lab.write(f.setting, f.reproducer()), h.report(seed, f.setting, f.verdict, f.setting.sourceFile()))
+	}
 	if err := h.lab.emit(ctx, f.setting, f.reproducer()); err != nil {
 		return err
 	}
-	files := []string{"program.c", "in.ll", "fuzz.h", "runtime.c"}
+	files := []string{"program.c", "in.ll"}
 	if f.defect != slow && h.lab.optimize(ctx, f.setting, "^kernel", "in.ll", "out.ll").defect == none {
 		files = append(files, "out.ll")
 	}
 	return h.report(seed, f.setting, f.verdict, files...)
 }
 
-func (h *hunt) tryCsmith(ctx context.Context, s setting, seed uint64) error {
+func (h *hunt) tryCsmith(ctx context.Context, s setting, seed uint64, t *tally) error {
 	v, err := h.lab.tryCsmith(ctx, s, seed)
 	switch {
 	case errors.Is(err, errEndless):
@@ -119,7 +131,7 @@ func (h *hunt) tryCsmith(ctx context.Context, s setting, seed uint64) error {
 	case err != nil:
 		return err
 	}
-	if h.count(v); v.defect == none {
+	if t.count(v); v.defect == none {
 		return nil
 	}
 	return h.report(seed, s, v, "program.c", "in.ll")
@@ -130,6 +142,6 @@ func (h *hunt) report(seed uint64, s setting, v verdict, files ...string) error 
 	const mostShown = 800
 	dir := filepath.Join(h.out, fmt.Sprint("seed-", seed))
 	detail := strings.TrimSpace(strings.ReplaceAll(v.detail, h.lab.dir, dir))
-	fmt.Fprintf(h.log, "%s: %s\n%v\n%.*s\n", strings.ToUpper(string(v.defect)), filepath.Join(dir, "program.c"), s, mostShown, detail)
+	fmt.Fprintf(h.log, "%s: %s\n%v\n%.*s\n", strings.ToUpper(string(v.defect)), filepath.Join(dir, s.sourceFile()), s, mostShown, detail)
 	return h.lab.keep(dir, files)
 }

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/polly-go/polly-go/internal/testkit"
@@ -18,7 +19,7 @@ import (
 )
 
 // toolLimit ends a tool that hangs.
-const toolLimit = 5 * time.Minute
+const toolLimit = 30 * time.Minute
 
 // A lab builds and runs programs in one directory.
 type lab struct {
@@ -34,7 +35,7 @@ func newLab(ctx context.Context, dir, pollyGo string) (*lab, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &lab{dir: dir, pollyGo: pollyGo, llvms: append([]toolchain.LLVM{llvm}, toolchain.Installed()...), openMP: map[int]string{}}
+	l := &lab{dir: dir, llvms: append([]toolchain.LLVM{llvm}, toolchain.Installed()...), openMP: map[int]string{}}
 	files, err := fs.Sub(loopgen.Runtime, "runtime")
 	if err != nil {
 		return nil, err
@@ -42,7 +43,10 @@ func newLab(ctx context.Context, dir, pollyGo string) (*lab, error) {
 	if err := os.CopyFS(dir, files); err != nil {
 		return nil, err
 	}
-	_, err = toolchain.Run(ctx, llvm.Clang, "-O2", "-c", l.path("runtime.c"), "-o", l.path("runtime.o"))
+	if l.pollyGo, err = filepath.Abs(pollyGo); err != nil {
+		return nil, err
+	}
+	_, err = toolchain.Run(ctx, llvm.Clang, "-O2", "-fno-builtin", "-fPIC", "-c", l.path("runtime.c"), "-o", l.path("runtime.o"))
 	return l, err
 }
 
@@ -52,9 +56,13 @@ func (l *lab) llvm(s setting) toolchain.LLVM {
 	return l.llvms[max(0, slices.IndexFunc(l.llvms, func(v toolchain.LLVM) bool { return v.Major == s.LLVM }))]
 }
 
+func (l *lab) write(s setting, source string) error {
+	return os.WriteFile(l.path(s.sourceFile()), []byte(source), 0o644)
+}
+
 // emit writes a source to program.c, and its IR to in.ll.
 func (l *lab) emit(ctx context.Context, s setting, source string, flags ...string) error {
-	if err := os.WriteFile(l.path("program.c"), []byte(source), 0o644); err != nil {
+	if err := l.write(s, source); err != nil {
 		return err
 	}
 	return l.llvm(s).EmitIR(ctx, l.path("program.c"), l.path("in.ll"), s.Form, slices.Concat(s.FrontEnd, flags, []string{"-w"})...)
@@ -62,16 +70,23 @@ func (l *lab) emit(ctx context.Context, s setting, source string, flags ...strin
 
 // optimize runs polly-go on the functions of an IR file whose names match a pattern.
 func (l *lab) optimize(ctx context.Context, s setting, functions, in, out string) verdict {
+	args := []string{"-strict", "-verify-each", "-instrument", "-only=" + functions, l.path(in), "-o", l.path(out)}
+	return l.runPollyGo(ctx, slowSeconds, append(s.pollyGoArgs(), args...))
+}
+
+// runPollyGo runs the optimizer or the wrapper, which may take so many seconds.
+func (l *lab) runPollyGo(ctx context.Context, seconds int, args []string) verdict {
 	ctx, cancel := context.WithTimeout(ctx, toolLimit)
 	defer cancel()
 	// A limit on processor time, unlike a deadline, does not depend on the machine's load.
-	limited := []string{"-c", fmt.Sprintf(`ulimit -t %d; exec "$0" "$@"`, slowSeconds+1), l.pollyGo}
-	args := []string{"-strict", "-verify-each", "-instrument", "-only=" + functions, l.path(in), "-o", l.path(out)}
-	cmd := exec.CommandContext(ctx, "sh", slices.Concat(limited, s.pollyGoArgs(), args)...)
+	limited := []string{"-c", fmt.Sprintf(`ulimit -t %d; exec "$0" "$@"`, seconds+1), l.pollyGo}
+	cmd := exec.CommandContext(ctx, "sh", append(limited, args...)...)
+	// One thread and a lazy collector spend the least processor time.
+	cmd.Dir, cmd.Env = l.dir, append(cmd.Environ(), "GOMAXPROCS=1", "GOGC=400")
 	output, err := toolchain.Capture(cmd)
 	switch state := cmd.ProcessState; {
-	case state != nil && state.UserTime()+state.SystemTime() > slowSeconds*time.Second:
-		return verdict{defect: slow, detail: fmt.Sprintf("polly-go takes over %d s", slowSeconds)}
+	case state != nil && state.UserTime()+state.SystemTime() > time.Duration(seconds)*time.Second:
+		return verdict{defect: slow, detail: fmt.Sprintf("polly-go takes over %d s", seconds)}
 	case err != nil:
 		return verdict{defect: failure, detail: cmp.Or(output.Stderr, err.Error())}
 	}
@@ -98,7 +113,7 @@ func (l *lab) link(ctx context.Context, ir, program string, llvm toolchain.LLVM,
 	if err := toolchain.Retarget(l.path(ir), l.path("native.ll")); err != nil {
 		return err
 	}
-	return llvm.Link(ctx, toolchain.C, l.path(program), append([]string{"-march=native", l.path("native.ll")}, args...)...)
+	return llvm.Link(ctx, toolchain.C, l.path(program), append([]string{"-march=native", "-rdynamic", l.path("native.ll")}, args...)...)
 }
 
 // prepare finds what the setting needs, and takes -parallel out of it if there are no threads.
@@ -113,21 +128,26 @@ func (l *lab) prepare(ctx context.Context, s setting) setting {
 	return s
 }
 
-func (l *lab) run(ctx context.Context, program string, args ...string) (toolchain.Output, error) {
+// An outcome is what a program did.
+type outcome struct {
+	toolchain.Output
+	err error
+}
+
+func (l *lab) run(ctx context.Context, program, input string, args ...string) outcome {
 	ctx, cancel := context.WithTimeout(ctx, toolLimit)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, l.path(program), args...)
-	// MALLOC_PERTURB_ makes a read of fresh storage show.
-	cmd.Env = append(cmd.Environ(), "OMP_NUM_THREADS=3", "OMP_WAIT_POLICY=passive", "MALLOC_PERTURB_=165")
-	return toolchain.Capture(cmd)
+	cmd.Stdin, cmd.Env = strings.NewReader(input), append(cmd.Environ(), "OMP_NUM_THREADS=3", "OMP_WAIT_POLICY=passive")
+	output, err := toolchain.Capture(cmd)
+	return outcome{output, err}
 }
 
-// compare runs the program "after", which should print what is wanted.
-func (l *lab) compare(ctx context.Context, want string, args ...string) verdict {
-	got, err := l.run(ctx, "after", args...)
+// compare judges a run of the program "after", which should print what is wanted.
+func compare(want string, got outcome) verdict {
 	difference := testkit.Diff(want, got.Stdout)
-	if err != nil {
-		difference = err.Error() + difference
+	if got.err != nil {
+		difference = got.err.Error() + difference
 	}
 	if difference != "" {
 		return verdict{defect: wrong, detail: difference}

@@ -1,7 +1,7 @@
 // Command fuzz looks for programs that polly-go changes the results of, or fails on.
 //
-// It generates loop nests from seeds, runs each before and after polly-go under a random setting,
-// and shrinks what differs to a small C file, which -replay runs again. It exits with status 1 if it
+// It generates programs from seeds, runs each with and without polly-go under a random setting, and
+// shrinks what differs to one small source file, which -replay runs again. It exits with status 1 if it
 // found a defect.
 package main
 
@@ -24,6 +24,8 @@ type options struct {
 	seed            uint64
 	programs, batch int
 	maxDefects      int
+	subjects        []subject
+	duration        time.Duration
 	csmith          bool
 	passes          string
 	shrinkFor       time.Duration
@@ -36,10 +38,16 @@ func parseOptions(args []string) options {
 	flags := flag.NewFlagSet("fuzz", flag.ExitOnError)
 	flags.Uint64Var(&o.seed, "seed", 1, "the first `seed`")
 	flags.IntVar(&o.programs, "n", 1000, "stop after this many `programs`")
-	flags.IntVar(&o.batch, "batch", 20, "compile this many `programs` in one file, under one setting")
+	flags.DurationVar(&o.duration, "time", 0, "start no batch after this much `time`")
+	o.subjects = allSubjects()
+	flags.Func("write", "take turns among this `list` (default nests,c,c++,fortran,rust)", func(list string) (err error) {
+		o.subjects, err = parseSubjects(list)
+		return err
+	})
+	flags.IntVar(&o.batch, "batch", 32, "compile this many `programs` in one file, under one setting")
 	flags.IntVar(&o.maxDefects, "defects", 1, "stop after this `many` defects")
 	flags.BoolVar(&o.csmith, "csmith", false, "take the programs from Csmith; they are not shrunk")
-	flags.StringVar(&o.passes, "passes", "", "always use this `pipeline`, in place of a random one")
+	flags.StringVar(&o.passes, "passes", "", "always use this `pipeline`, or with \"default\" no flags at all")
 	flags.DurationVar(&o.shrinkFor, "shrink", 2*time.Minute, "the most `time` to spend on shrinking a defect")
 	flags.StringVar(&o.replay, "replay", "", "run just this shrunk `file`")
 	flags.StringVar(&o.pollyGo, "polly-go", "", "the `program` to test (default: built from this checkout)")
@@ -88,8 +96,8 @@ func run(ctx context.Context, o options, log io.Writer) error {
 	if err := h.run(ctx); err != nil {
 		return err
 	}
-	if len(h.defects) > 0 {
-		return errors.New(h.String())
+	if all := h.total(); len(all.defects) > 0 {
+		return errors.New(all.String())
 	}
 	return nil
 }

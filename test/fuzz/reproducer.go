@@ -8,29 +8,56 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/polly-go/polly-go/internal/toolchain"
 	"github.com/polly-go/polly-go/test/fuzz/internal/loopgen"
 )
 
-// A reproducer is the C file of one program. This begins the line that holds its setting.
-const settingPrefix = "// setting: "
+// A reproducer is the source of one program, with comments that hold its setting and its inputs.
+const settingLabel, inputLabel = "setting: ", "input: "
 
 func (f finding) reproducer() string {
+	comment := "// "
+	if f.setting.Language == toolchain.Fortran {
+		comment = "! "
+	}
 	var w strings.Builder
-	w.WriteString(settingPrefix)
+	w.WriteString(comment + settingLabel)
 	encoder := json.NewEncoder(&w)
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(f.setting) // plain data always encodes
-	return w.String() + loopgen.Source([]*loopgen.Program{f.program})
+	file := loopgen.Print([]*loopgen.Program{f.program})
+	w.WriteString(file.Source + "\n")
+	for _, input := range file.Inputs[0] {
+		w.WriteString(comment + inputLabel + input + "\n")
+	}
+	return w.String()
+}
+
+func parseReproducer(source string) (setting, loopgen.File, error) {
+	_, rest, _ := strings.Cut(source, settingLabel)
+	var s setting
+	if err := json.NewDecoder(strings.NewReader(rest)).Decode(&s); err != nil {
+		return s, loopgen.File{}, fmt.Errorf("no comment holds %q and a setting: %w", settingLabel, err)
+	}
+	var inputs []string
+	for line := range strings.Lines(source) {
+		if _, input, ok := strings.Cut(line, " "+inputLabel); ok {
+			inputs = append(inputs, strings.TrimSpace(input))
+		}
+	}
+	if inputs == nil {
+		return s, loopgen.File{}, fmt.Errorf("no comment holds %q and a line of numbers", inputLabel)
+	}
+	return s, loopgen.File{Source: source, Inputs: [][]string{inputs}}, nil
 }
 
 // replay runs a reproducer.
 func (l *lab) replay(ctx context.Context, source string) (verdict, error) {
-	_, rest, _ := strings.Cut(source, settingPrefix)
-	var s setting
-	if err := json.NewDecoder(strings.NewReader(rest)).Decode(&s); err != nil {
-		return verdict{}, fmt.Errorf("no line begins with %q and a setting: %w", settingPrefix, err)
+	s, file, err := parseReproducer(source)
+	if err != nil {
+		return verdict{}, err
 	}
-	verdicts, err := l.try(ctx, l.prepare(ctx, s), source, 1, none)
+	verdicts, err := l.try(ctx, l.prepare(ctx, s), file, none)
 	return verdicts[0], err
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"runtime"
@@ -12,9 +13,12 @@ import (
 
 // A setting is one way from source to a running program.
 type setting struct {
+	// Language, if set, says that a program in that language is built through the wrapper. Otherwise a bare
+	// nest goes through polly-go as IR of some form.
+	Language toolchain.Language `json:",omitempty"`
 	// LLVM is a major version. If it is not installed, the default takes its place.
 	LLVM     int
-	Form     toolchain.Form
+	Form     toolchain.Form `json:",omitempty"`
 	FrontEnd []string
 	// Passes is polly-go's pipeline; none is the default one.
 	Passes []string
@@ -25,8 +29,11 @@ type setting struct {
 
 func pick[T any](r *rand.Rand, choices ...T) T { return choices[r.IntN(len(choices))] }
 
-func randomSetting(seed uint64, llvms []toolchain.LLVM) setting {
+func randomSetting(seed uint64, language toolchain.Language, llvms []toolchain.LLVM) setting {
 	r := rand.New(rand.NewPCG(seed, 0x5e771e6))
+	if language != "" {
+		return randomBuild(r, language, llvms)
+	}
 	s := setting{
 		LLVM:   pick(r, llvms[0], pick(r, llvms...)).Major,
 		Form:   pick(r, toolchain.Raw, toolchain.Light, toolchain.Light, toolchain.O2),
@@ -35,10 +42,43 @@ func randomSetting(seed uint64, llvms []toolchain.LLVM) setting {
 		BackEnd: pick(r, "-O0", "-O0", "-O0", "-O2"),
 	}
 	s.FrontEnd = randomFrontEndFlags(r, s.BackEnd)
+	s.Flags = randomFlags(r)
+	return s
+}
+
+func randomFlags(r *rand.Rand) (flags []string) {
 	if cache := pick(r, "", "512,2048,8192", "1024,4096,16384", "2048,16384,65536"); cache != "" {
-		s.Flags = append(s.Flags, "-cache="+cache)
+		flags = append(flags, "-cache="+cache)
 	}
-	s.Flags = append(s.Flags, pick(r, nil, nil, nil, nil, []string{"-parallel"}, []string{"-parallel-force"})...)
+	return append(flags, pick(r, nil, nil, nil, nil, []string{"-parallel"}, []string{"-parallel-force"})...)
+}
+
+// randomBuild returns a setting as a user might have it, or now and then one that transforms all it can.
+func randomBuild(r *rand.Rand, language toolchain.Language, llvms []toolchain.LLVM) setting {
+	s := setting{Language: language, LLVM: llvms[0].Major, BackEnd: pick(r, "-O2", "-O3")}
+	if r.IntN(5) < 3 {
+		s.Passes = []string{"scops", "simplify<quick>", "optree", "delicm", "simplify<quick>", "schedule<force>", "storage", "codegen"}
+		s.Flags = randomFlags(r)
+	}
+	native := r.IntN(5) < 3
+	if language == toolchain.Rust {
+		s.Flags = slices.DeleteFunc(s.Flags, asksForThreads)
+		if native {
+			s.FrontEnd = []string{"-Ctarget-cpu=native"}
+		}
+		return s
+	}
+	// Where a product may be fused with a sum, two builds differ even without polly-go. That needs FMA.
+	switch {
+	case native:
+		s.FrontEnd = []string{"-ffp-contract=off", "-march=native"}
+	case runtime.GOARCH != "amd64" || r.IntN(2) == 0:
+		s.FrontEnd = []string{"-ffp-contract=off"}
+	}
+	if language != toolchain.Fortran {
+		s.LLVM = pick(r, llvms[0], pick(r, llvms...)).Major
+		s.FrontEnd = append(s.FrontEnd, randomOptions(r)...)
+	}
 	return s
 }
 
@@ -52,6 +92,10 @@ func randomFrontEndFlags(r *rand.Rand, backEnd string) []string {
 	if backEnd == "-O0" && toolchain.HostHas("fma") && !slices.Contains(flags, "-march=x86-64") {
 		flags[0] = "-ffp-contract=on"
 	}
+	return append(flags, randomOptions(r)...)
+}
+
+func randomOptions(r *rand.Rand) (flags []string) {
 	for _, flag := range []string{"-g", "-fno-math-errno", "-fno-strict-aliasing"} {
 		if r.IntN(4) == 0 {
 			flags = append(flags, flag)
@@ -86,11 +130,18 @@ func (s setting) pollyGoArgs() []string {
 	return append([]string{"-passes=" + strings.Join(s.Passes, ",")}, s.Flags...)
 }
 
+// sourceFile names the file of the programs.
+func (s setting) sourceFile() string { return "program" + string(cmp.Or(s.Language, toolchain.C)) }
+
 func asksForThreads(flag string) bool { return strings.HasPrefix(flag, "-parallel") }
 
 func (s setting) isParallel() bool { return slices.ContainsFunc(s.Flags, asksForThreads) }
 
 func (s setting) String() string {
+	if s.Language != "" {
+		return fmt.Sprintf("%s by LLVM %d %s %s; polly-go %s",
+			s.Language, s.LLVM, s.BackEnd, strings.Join(s.FrontEnd, " "), strings.Join(s.pollyGoArgs(), " "))
+	}
 	return fmt.Sprintf("clang %d %s, %s IR; polly-go %s; %s",
 		s.LLVM, strings.Join(s.FrontEnd, " "), s.Form, strings.Join(s.pollyGoArgs(), " "), s.BackEnd)
 }
@@ -105,8 +156,8 @@ func (s setting) simpler() []setting {
 		all = append(all, t)
 	}
 	without := func(list []string, i int) []string { return slices.Concat(list[:i], list[i+1:]) }
-	if s.BackEnd != "-O0" {
-		edit(func(t *setting) { t.BackEnd = "-O0" })
+	if lowest := map[bool]string{true: "-O0", false: "-O2"}[s.Language == ""]; s.BackEnd != lowest {
+		edit(func(t *setting) { t.BackEnd = lowest })
 	}
 	for i := len(s.Passes) - 2; i > 0; i-- {
 		edit(func(t *setting) { t.Passes = without(s.Passes, i) })
@@ -117,7 +168,7 @@ func (s setting) simpler() []setting {
 	if i := slices.Index(s.FrontEnd, "-g"); i >= 0 {
 		edit(func(t *setting) { t.FrontEnd = without(s.FrontEnd, i) })
 	}
-	if s.Form != toolchain.Light {
+	if s.Form != toolchain.Light && s.Language == "" {
 		edit(func(t *setting) { t.Form = toolchain.Light })
 	}
 	return all

@@ -8,7 +8,7 @@ import (
 )
 
 // candidatesPerCompile is how many simpler programs are tried in one file.
-const candidatesPerCompile = 4
+const candidatesPerCompile = 6
 
 // A finding is a program that shows a defect.
 type finding struct {
@@ -54,7 +54,7 @@ func (l *lab) search(ctx context.Context, s setting, sought defect, programs ...
 	if ctx.Err() != nil {
 		return finding{}, false
 	}
-	verdicts, err := l.try(ctx, s, loopgen.Source(programs), len(programs), sought)
+	verdicts, err := l.tryPrograms(ctx, s, programs, sought)
 	i := slices.IndexFunc(verdicts, func(v verdict) bool { return v.defect == sought })
 	if err != nil || i < 0 {
 		return finding{}, false

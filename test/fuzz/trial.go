@@ -4,13 +4,18 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"strconv"
+	"regexp"
+	"strings"
+	"sync"
 
 	"github.com/polly-go/polly-go/test/fuzz/internal/loopgen"
 )
 
 // slowSeconds is the most processor time that polly-go may spend on one program.
 const slowSeconds = 5
+
+// noTraps tells the runtime to leave floating-point traps off for every input.
+const noTraps = "0"
 
 // A defect is a kind of thing that polly-go can do wrong.
 type defect string
@@ -31,11 +36,14 @@ type verdict struct {
 	optimized bool
 }
 
-// try compares each program of a loopgen source before and after polly-go. It may stop at the first
-// that shows the defect sought, unless that is none. An error is a fault of the fuzzer or the machine.
-func (l *lab) try(ctx context.Context, s setting, source string, programs int, sought defect) ([]verdict, error) {
-	verdicts := make([]verdict, programs)
-	if err := l.emit(ctx, s, source); err != nil {
+// try compares each program of a file with and without polly-go. It may stop at the first that shows the
+// defect sought, unless that is none. An error is a fault of the fuzzer or the machine.
+func (l *lab) try(ctx context.Context, s setting, file loopgen.File, sought defect) ([]verdict, error) {
+	if s.Language != "" {
+		return l.tryWrapped(ctx, s, file, sought)
+	}
+	verdicts := make([]verdict, len(file.Inputs))
+	if err := l.emit(ctx, s, file.Source); err != nil {
 		return verdicts, err
 	}
 	steps := l.optimizeEach(ctx, s, verdicts, sought)
@@ -46,17 +54,46 @@ func (l *lab) try(ctx context.Context, s setting, source string, programs int, s
 	if len(steps) == 0 || sought == invalid {
 		return verdicts, ctx.Err()
 	}
-	if err := l.link(ctx, "in.ll", "before", l.llvm(s), "-O0", l.path("runtime.o")); err != nil {
-		return verdicts, err
+	return verdicts, l.judge(ctx, file, steps, verdicts, func(program, level string) error {
+		return l.link(ctx, "in.ll", program, l.llvm(s), level, l.path("runtime.o"))
+	}, s.BackEnd)
+}
+
+// judge gives verdicts on some programs of a file, which is already built as "after".
+//
+// The reference is built at -O0, which is cheap. Only where that differs is the file also built at the level
+// of "after", since what the compiler does by itself is no fault of polly-go's.
+func (l *lab) judge(ctx context.Context, file loopgen.File, programs []int, verdicts []verdict, build func(program, level string) error, level string) error {
+	if err := build("before", "-O0"); err != nil {
+		return err
 	}
-	for _, i := range steps {
-		want, err := l.run(ctx, "before", strconv.Itoa(i))
-		if err != nil {
-			return verdicts, fmt.Errorf("the generator made a bad program: %w", err)
+	buildPlain := sync.OnceValue(func() error { return build("plain", level) })
+	for _, i := range programs {
+		run := func(program, traps string) outcome {
+			return l.run(ctx, program, strings.Join(file.Inputs[i], "\n"), "call_"+loopgen.KernelName(i), traps)
 		}
-		verdicts[i] = l.compare(ctx, want.Stdout, strconv.Itoa(i))
+		want := run("before", noTraps)
+		if want.err != nil {
+			return fmt.Errorf("the generator made a bad program: %w", want.err)
+		}
+		traps := regexp.MustCompile(`\d+`).FindString(want.Stderr)
+		got := run("after", traps)
+		if verdicts[i] = compare(want.Stdout, got); verdicts[i].defect == none {
+			continue
+		}
+		if err := buildPlain(); err != nil {
+			return err
+		}
+		plain := run("plain", traps)
+		if plain.err != nil {
+			plain, got = run("plain", noTraps), run("after", noTraps)
+		}
+		if verdicts[i] = compare(want.Stdout, got); verdicts[i].defect != none && plain.Stdout != want.Stdout {
+			verdicts[i] = compare(plain.Stdout, got)
+			verdicts[i].detail += "\nThe compiler alone differs from -O0 too."
+		}
 	}
-	return verdicts, ctx.Err()
+	return ctx.Err()
 }
 
 // stepFile names the IR in which the programs up to this one are optimized.

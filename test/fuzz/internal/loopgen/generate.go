@@ -3,10 +3,12 @@ package loopgen
 import (
 	"math/rand/v2"
 	"slices"
+
+	"github.com/polly-go/polly-go/internal/toolchain"
 )
 
 const (
-	maxArrays  = 6
+	maxArrays  = 8
 	maxScalars = 3
 	maxDepth   = 5
 )
@@ -34,47 +36,98 @@ type generator struct {
 	oddness int
 }
 
-// Generate returns the program of a seed.
-func Generate(seed uint64) *Program {
+// Nest returns the bare program of a seed: a C function that is nothing but nests over its arguments.
+func Nest(seed uint64) *Program { return generate(seed, toolchain.C, true) }
+
+// Generate returns the program of a seed, with the containers, helpers and idioms of a language.
+func Generate(seed uint64, language toolchain.Language) *Program {
+	return generate(seed, language, false)
+}
+
+func generate(seed uint64, language toolchain.Language, bare bool) *Program {
 	r := random{rand.New(rand.NewPCG(seed, 0))}
 	for {
-		g := newGenerator(r, seed)
-		for range pick(r, 1, 1, 1, 2) {
-			shape := pick(r, g.anyNest, g.anyNest, g.anyNest, g.product, g.product, g.product, g.stencil, g.factorization, g.scratchRow, g.filter)
-			g.body = append(g.body, shape()...)
+		g := newGenerator(r, &Program{seed: seed, language: language, bare: bare})
+		for range pick(r, 1, 1, 1, 1, 2) {
+			if len(g.arrays) <= maxArrays/2 {
+				g.body = append(g.body, pick(r, g.shapes()...)()...)
+			}
 		}
-		if len(g.inputs()) > inputsPerProgram/2 {
+		if g.chance(10) {
+			g.body = g.tileByHand(g.body)
+		}
+		g.restrict = g.restrict && !holds[swap](g.body)
+		if !bare {
+			g.furnish()
+		}
+		if g.fitted = g.fit(); len(g.fitted.inputs) > runsPerProgram/2 {
 			return g.Program
 		}
 	}
 }
 
-func newGenerator(r random, seed uint64) *generator {
-	g := &generator{random: r, oddness: pick(r, 0, 3, 8, 20), Program: &Program{
-		seed:          seed,
-		compute:       pick[ctype](r, "double", "double", "float", "u32", "u32", "u64"),
-		restrict:      r.chance(20),
-		sizesInMemory: r.chance(10),
-	}}
+// shapes lists what a program may be made of, the commoner shapes more than once.
+func (g *generator) shapes() []func() []stmt {
+	shapes := []func() []stmt{
+		g.anyNest, g.anyNest, g.anyNest, g.product, g.product, g.product, g.product, g.stencil, g.stencil, g.factorization,
+		g.scratchRow, g.filter, g.orderedSums, g.iteration, g.sparseRows, g.tableLookup, g.alignment, g.groups,
+	}
+	if g.bare {
+		return append(shapes, g.anyNest, g.anyNest, g.product, g.factorization, g.scratchRow, g.filter)
+	}
+	shapes = append(shapes, g.stages, g.stages, g.stages, g.members, g.members, g.relay, g.relay, g.expressions, g.expressions)
+	if !g.compute.isReal() && g.language != toolchain.Fortran {
+		shapes = append(shapes, g.pixels, g.pixels, g.pixels)
+	}
+	return shapes
+}
+
+func newGenerator(r random, p *Program) *generator {
+	g := &generator{random: r, Program: p, oddness: pick(r, 0, 3, 8, 20)}
+	g.compute, g.restrict = pick[ctype](r, "f64", "f64", "f32", "f32", "u32", "u32", "u64"), r.chance(25)
+	// C++'s header for complex numbers is slow to compile, so they come in runs of seeds.
+	if !g.bare && g.language != toolchain.Rust && g.seed/64%4 == 0 && r.chance(15) {
+		g.compute = complexType
+	}
+	if r.chance(12) {
+		g.sizeHome = field
+	}
 	size := pick[ctype](r, "i32", "i32", "i32", "i64", "u64", "u32")
+	switch g.language {
+	case toolchain.Fortran:
+		size = pick[ctype](r, "i32", "i32", "i32", "i64")
+	case toolchain.Rust:
+		size = pick[ctype](r, "u64", "u64", "u64", "u64", "i32", "i64")
+	}
 	for range sizeCount {
 		g.variables = append(g.variables, variable{typ: size})
 	}
-	g.counterTypes = []ctype{size}
-	if r.chance(15) {
-		g.counterTypes = append(g.counterTypes, pick[ctype](r, "i32", "i64", "u32", "u64", "i16", "u8"))
+	g.counterTypes, g.layouts = []ctype{size}, []layout{flat}
+	if g.bare {
+		if r.chance(15) {
+			g.counterTypes = append(g.counterTypes, pick[ctype](r, "i32", "i64", "u32", "u64", "i16", "u8"))
+		}
+		g.layouts = pick(r, []layout{flat}, []layout{variableRows}, []layout{fixedRows}, []layout{flat, variableRows, fixedRows})
+	} else {
+		g.oddness /= 2
 	}
-	g.layouts = pick(r, []layout{flat}, []layout{variableRows}, []layout{fixedRows}, []layout{flat, variableRows, fixedRows})
 	for range maxScalars {
 		g.scalars = append(g.scalars, scalar{liveOut: r.chance(35)})
 	}
+	g.scalars = append(g.scalars, scalar{liveOut: true}) // the position
 	return g
 }
 
 func (g *generator) odd() bool { return g.chance(g.oddness) }
 
 func (g *generator) newCounter() int {
-	g.variables = append(g.variables, variable{typ: pick(g.random, g.counterTypes...), liveOut: g.chance(g.oddness / 3)})
+	g.variables = append(g.variables, variable{typ: pick(g.random, g.counterTypes...), liveOut: g.bare && g.chance(g.oddness/3)})
+	return len(g.variables) - 1
+}
+
+// newVariable returns one of the type of the sizes.
+func (g *generator) newVariable() int {
+	g.variables = append(g.variables, variable{typ: g.variables[sizeN].typ})
 	return len(g.variables) - 1
 }
 
@@ -83,39 +136,66 @@ func (g *generator) anySize() index { return of(pick(g.random, sizeN, sizeM, siz
 // arrayOfRank returns an array that is already in use with the given chance, else a new one.
 // When there is no room for another, the rank may differ from the one asked for.
 func (g *generator) arrayOfRank(rank, reuse int) int {
-	var same []int
-	for id, a := range g.arrays {
-		if a.rank == rank {
-			same = append(same, id)
+	var usable, same []int
+	for id := range g.arrays {
+		if k := g.kind(id); k.below == nil && !k.home.isLocal() {
+			if usable = append(usable, id); k.rank == rank {
+				same = append(same, id)
+			}
 		}
 	}
-	switch full := len(g.arrays) == maxArrays; {
+	switch full := len(g.arrays) >= maxArrays; {
 	case len(same) > 0 && (full || g.chance(reuse)):
 		return pick(g.random, same...)
-	case full:
-		return g.IntN(maxArrays)
+	case full && len(usable) > 0:
+		return pick(g.random, usable...)
 	}
-	a := array{element: g.elementType(), rank: rank, layout: pick(g.random, g.layouts...), row: sizeW}
-	if a.layout == flat && g.odd() {
-		a.row = pick(g.random, sizeN, sizeM)
+	if !g.bare && g.chance(6) {
+		return g.newArray(rank, g.recordMembers()...)
 	}
-	g.arrays = append(g.arrays, a)
+	return g.newArray(rank, g.elementType())
+}
+
+// newArray returns an array of a new kind.
+func (g *generator) newArray(rank int, members ...ctype) int {
+	k := kind{members: members, rank: rank, layout: pick(g.random, g.layouts...), row: sizeW, snug: !g.bare && g.chance(70)}
+	if g.bare && k.layout == flat && g.odd() {
+		k.row = pick(g.random, sizeN, sizeM)
+	}
+	g.kinds, g.arrays = append(g.kinds, k), append(g.arrays, len(g.kinds))
+	return len(g.arrays) - 1
+}
+
+// twin returns a new array of the kind of another.
+func (g *generator) twin(array int) int {
+	g.arrays = append(g.arrays, g.arrays[array])
 	return len(g.arrays) - 1
 }
 
 func (g *generator) elementType() ctype {
 	switch {
-	case g.chance(75):
+	case g.chance(75), g.compute == complexType, !g.compute.isReal() && g.language == toolchain.Fortran:
 		return g.compute
 	case g.compute.isReal():
-		return pick[ctype](g.random, "float", "double")
+		return pick[ctype](g.random, "f32", "f64")
 	}
 	return pick[ctype](g.random, "i8", "u8", "i16", "u16", "i32", "u32", "i64")
 }
 
-// at returns an element of an array. Subscripts that are missing are 0; spare ones are dropped.
+func (g *generator) recordMembers() []ctype {
+	switch {
+	case g.chance(75), g.compute == complexType, !g.compute.isReal() && g.language == toolchain.Fortran:
+		return slices.Repeat([]ctype{g.compute}, pick(g.random, 2, 2, 2, 3, 4, 5))
+	case g.compute.isReal():
+		return []ctype{"f64", "f32", "f32"}
+	}
+	return pick(g.random, []ctype{"u8", "u8", "u8"}, []ctype{"u16", "u16", "u16"}, []ctype{"u32", "i16", "u8", "i8"})
+}
+
+// at returns some member of an element. Subscripts that are missing are 0; spare ones are dropped.
 func (g *generator) at(array int, subscripts ...index) value {
-	e := element{array: array, subscripts: make([]index, g.arrays[array].rank)}
+	k := g.kind(array)
+	e := element{array: array, member: g.IntN(len(k.members)), subscripts: make([]index, k.rank)}
 	copy(e.subscripts, subscripts)
 	return value{element: &e}
 }
@@ -139,7 +219,8 @@ func (g *generator) subscript(counter int, scope []int) index {
 		x.plus(1), x.plus(2), x.plusTimes(1, counter), x.plusTimes(1, counter).plus(1),
 		x.plusTimes(1, pick(g.random, scope...)), constant(g.IntN(3)),
 		g.anySize().plusTimes(-1, counter), constant(fixedRowLength-1).plusTimes(-1, counter),
-		index{terms: x.terms, divisor: 2 + g.IntN(3), remainder: g.chance(50)})
+		index{terms: x.terms, divisor: 2 + g.IntN(3), remainder: g.chance(50)},
+		index{terms: x.terms, offset: 1, period: new(g.anySize())})
 }
 
 func (g *generator) anyScalar() value {
@@ -149,10 +230,10 @@ func (g *generator) anyScalar() value {
 
 // span returns a loop over [lower, upper), now and then strided or backward.
 func (g *generator) span(counter int, lower, upper index, body ...stmt) loop {
-	l := loop{counter: counter, lower: []index{lower}, upper: []index{upper}, step: 1, body: body}
+	l := loop{counter: counter, lower: []index{lower}, upper: []index{upper}, step: constant(1), body: body}
 	l.downward, l.inclusive = g.odd(), g.chance(15)
 	if g.odd() {
-		l.step = 2 + g.IntN(3)
+		l.step = pick(g.random, constant(2), constant(3), constant(4), of(sizeQ))
 	}
 	return l
 }
@@ -226,29 +307,30 @@ func (g *generator) anyStmt(scope []int, depth int, budget *int) stmt {
 	if !g.chance(4 + g.oddness) {
 		return s
 	}
-	b := g.anyCondition(scope)
-	b.then = []stmt{s}
+	b := branch{condition: g.anyCondition(scope), then: []stmt{s}}
 	if g.chance(35) {
 		b.other = []stmt{g.anyAssignment(scope)}
 	}
 	return b
 }
 
-func (g *generator) anyCondition(scope []int) branch {
+func (g *generator) anyCondition(scope []int) condition {
 	if g.chance(50) {
-		return branch{relation: pick(g.random, "<", ">="), left: g.anyPlace(scope), right: g.anyPlace(scope)}
+		return condition{relation: pick(g.random, "<", ">="), left: g.anyPlace(scope), right: g.anyPlace(scope)}
 	}
 	left := of(pick(g.random, scope...)).plus(g.IntN(2))
 	right := pick(g.random, of(pick(g.random, scope...)), g.anySize(), constant(g.IntN(4)))
 	if g.chance(20) {
 		left.divisor, left.remainder, right = 2+g.IntN(2), true, constant(g.IntN(2))
 	}
-	return branch{relation: pick(g.random, "<", ">=", "==", "!="), left: value{index: &left}, right: value{index: &right}}
+	return condition{relation: pick(g.random, "<", ">=", "==", "!="), left: value{index: &left}, right: value{index: &right}}
 }
 
 func (g *generator) anyAssignment(scope []int) stmt {
 	target := g.anyPlace(scope)
 	switch source := g.anyValue(scope, g.IntN(3)); {
+	case target.element != nil && g.chance(g.oddness/3):
+		return g.scatter(*target.element, source, scope)
 	case g.chance(50):
 		return assignment{target, g.accumulate(target, source)}
 	case g.chance(8):
@@ -267,10 +349,6 @@ func (g *generator) anyPlace(scope []int) value {
 	v := g.over(60, counters...)
 	for d, x := range v.element.subscripts {
 		v.element.subscripts[d] = x.plus(pick(g.random, 0, 0, 0, 0, 1, 2))
-	}
-	if !g.compute.isReal() && g.chance(g.oddness/4) {
-		scatter := g.over(50, counters[0])
-		v.element.scatter = &scatter
 	}
 	return v
 }

@@ -1,56 +1,97 @@
 package loopgen
 
 import (
+	"io/fs"
 	"os"
-	"path/filepath"
-	"strconv"
+	"os/exec"
 	"strings"
 	"testing"
 
 	"github.com/polly-go/polly-go/internal/testkit"
+	"github.com/polly-go/polly-go/internal/toolchain"
 )
 
-// Unsigned wrapping is defined, and the programs use it on data; all else that the sanitizer knows
-// traps, and the guard pages catch a subscript out of bounds.
+// Unsigned wrapping is defined, and the programs use it on data; all else that the sanitizer knows traps.
+// The guard pages catch a subscript out of bounds or a use of freed storage, and two kinds of rubbish in
+// fresh storage a read of what was never written.
 func TestProgramsAndTheirShrunkFormsAreDefined(t *testing.T) {
-	count := 60
-	if testkit.Exhaustive() {
-		count = 1000
+	sanitized := []string{"-w", "-fsanitize=undefined", "-fsanitize-trap=undefined", "-rdynamic", "-lm", "runtime.o", "-o", "programs"}
+	for name, c := range map[string]struct {
+		generate func(seed uint64) *Program
+		count    int
+		flags    []string
+	}{
+		"nests":   {Nest, 40, sanitized},
+		"c":       {func(seed uint64) *Program { return Generate(seed, toolchain.C) }, 40, sanitized},
+		"c++":     {func(seed uint64) *Program { return Generate(seed, toolchain.CXX) }, 20, sanitized},
+		"fortran": {func(seed uint64) *Program { return Generate(seed, toolchain.Fortran) }, 20, sanitized[3:]},
+		"rust": {
+			func(seed uint64) *Program { return Generate(seed, toolchain.Rust) }, 20,
+			[]string{"--edition=2021", "--cap-lints=allow", "-Clink-args=runtime.o -rdynamic -lm"},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			if testkit.Exhaustive() {
+				c.count *= 15
+			}
+			var programs []*Program
+			for seed := range c.count {
+				p := c.generate(uint64(seed))
+				simpler := p.Simpler()
+				programs = append(programs, p, simpler[seed%len(simpler)])
+			}
+			requireDefined(t, programs, c.flags)
+		})
 	}
-	var programs []*Program
-	for seed := range uint64(count) {
-		p := Generate(seed)
-		simpler := p.Simpler()
-		programs = append(programs, p, simpler[int(seed)%len(simpler)])
-	}
+}
 
-	k := testkit.New(t)
-	if err := os.CopyFS(k.Dir, Runtime); err != nil {
+func requireDefined(t *testing.T, programs []*Program, flags []string) {
+	k, file, language := testkit.New(t), Print(programs), programs[0].language
+	compiler, err := k.LLVM.Compiler(t.Context(), language)
+	if err != nil {
+		t.Skip(err)
+	}
+	files, _ := fs.Sub(Runtime, "runtime")
+	if err := os.CopyFS(k.Dir, files); err != nil {
 		t.Fatal(err)
 	}
-	k.LinkFlags = []string{"-w", filepath.Join(k.Dir, "runtime", "runtime.c"), "-fsanitize=undefined", "-fsanitize-trap=undefined"}
-	program := k.Link(k.File("runtime/programs.c", Source(programs)))
-	for i, p := range programs {
-		if calls := strings.Count(k.Run(program, strconv.Itoa(i)).Stdout, "\n"); calls != len(p.inputs()) {
-			t.Errorf("program %d ran %d of its %d inputs", i, calls, len(p.inputs()))
+	run := func(input string, environment []string, argv ...string) string {
+		t.Helper()
+		cmd := exec.CommandContext(t.Context(), argv[0], argv[1:]...)
+		cmd.Dir, cmd.Stdin, cmd.Env = k.Dir, strings.NewReader(input), append(cmd.Environ(), environment...)
+		out, err := toolchain.Capture(cmd)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return out.Stdout
+	}
+	run("", nil, k.LLVM.Clang, "-O2", "-fno-builtin", "-fPIC", "-c", "runtime.c")
+	run("", nil, append([]string{compiler, k.File("programs"+string(language), file.Source)}, flags...)...)
+	for i, inputs := range file.Inputs {
+		input, function := strings.Join(inputs, "\n"), "call_"+KernelName(i)
+		first, second := run(input, nil, "./programs", function, "0"), run(input, []string{"FUZZ_RUBBISH=7"}, "./programs", function, "0")
+		if calls := strings.Count(first, "\n"); calls != len(inputs) || first != second {
+			t.Errorf("on %d inputs, program %d printed\n%sand then\n%s\n%s", len(inputs), i, first, second, Print(programs[i:i+1]).Source)
 		}
 	}
 }
 
 func TestASeedAlwaysGivesTheSameProgram(t *testing.T) {
-	source := func(seed uint64) string { return Source([]*Program{Generate(seed)}) }
-	if first := source(7); first != source(7) || first == source(8) {
-		t.Error("the seed does not decide the program")
+	for seed := range uint64(30) {
+		source := func(seed uint64) string { return Print([]*Program{Generate(seed, toolchain.CXX)}).Source }
+		if first := source(seed); first != source(seed) || first == source(seed+1) {
+			t.Errorf("seed %d does not decide the program", seed)
+		}
 	}
 }
 
 func TestShrinkingEnds(t *testing.T) {
 	for seed := range uint64(10) {
-		p := Generate(seed)
+		p := Generate(seed, toolchain.C)
 		// The longest candidate is the slowest way down.
 		for steps := 0; len(p.Simpler()) > 0; steps++ {
 			if steps == 1000 {
-				t.Fatalf("seed %d still shrinks:\n%s", seed, p.text("kernel"))
+				t.Fatalf("seed %d still shrinks:\n%s", seed, p.text())
 			}
 			simpler := p.Simpler()
 			p = simpler[len(simpler)-1]

@@ -6,235 +6,320 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/polly-go/polly-go/internal/toolchain"
 )
 
-// Source returns one C file that holds the programs. The kernel of the i'th is [KernelName](i).
-func Source(programs []*Program) string {
-	var w, table strings.Builder
-	w.WriteString("#include \"fuzz.h\"\n")
-	for i, p := range programs {
-		w.WriteString("\n" + p.text(KernelName(i)))
-		fmt.Fprintf(&table, "  {call_%s, \"\"", KernelName(i))
-		for _, input := range p.inputs() {
-			fmt.Fprintf(&table, "\n   \"%s\\n\"", input)
-		}
-		table.WriteString("},\n")
-	}
-	return w.String() + "\nconst struct program programs[] = {\n" + table.String() + "};\n"
+// A File is the source of several programs. The i'th has the function "call_" + [KernelName](i), and all of
+// its functions have that name in theirs.
+type File struct {
+	Source string
+	// Inputs holds the lines that the runtime reads for each program.
+	Inputs [][]string
 }
 
-// KernelName names the function of the i'th program in a file.
+// KernelName names the kernel of the i'th program in a file.
 func KernelName(i int) string { return "kernel" + strconv.Itoa(i) }
 
-// A printer writes a program's body, and notes what it must declare for it.
+// Print returns one file that holds programs of one language.
+func Print(programs []*Program) File {
+	var file File
+	var texts []string
+	records := map[string]string{}
+	var w *printer
+	for i, p := range programs {
+		w = newPrinter(p.fit(), KernelName(i))
+		texts, file.Inputs = append(texts, w.program()), append(file.Inputs, w.inputs)
+		for _, a := range w.usage.arrays.sorted() {
+			if k := p.kind(a); k.isRecord() {
+				records[k.elementName()] = w.record(k)
+			}
+		}
+	}
+	file.Source = w.file(strings.Join(slices.Sorted(maps.Values(records)), ""), strings.Join(texts, "\n"))
+	return file
+}
+
+// A dialect is what differs among the languages. Statements are whole lines.
+type dialect interface {
+	file(records, programs string) string
+	record(k kind) string
+	// unit returns a program's declarations, its helpers, the kernel with that body, and the kernel's caller.
+	unit(body string) string
+	// helper returns a function's definition, and invoke a call of it.
+	helper(name string, s signature, outOfLine bool, body string) string
+	invoke(name string, s signature) string
+
+	typeName(t ctype) string
+	cast(to ctype, text string) string
+	literal(text string, t ctype) string
+	// indexFunction spells "min", "max" and "%".
+	indexFunction(name, a, b string) string
+	// sizeAt names a size that is not an argument.
+	sizeAt(h home, name string) string
+	// pointee names a scalar that a helper was given.
+	pointee(name string) string
+	// access names an element, with all its members.
+	access(e element) string
+	memberOf(text string, member int) string
+	comparison(left, relation, right string) string
+	realPart(text string) string
+	// integerOf makes a small integer of any value; reduce applies the method masked or tabled to that.
+	integerOf(text string) string
+	reduce(m method, text string) string
+
+	assign(target, source string) string
+	bind(variable int, text string) string
+	ifElse(condition, then, other string) string
+	countedLoop(l loop, lower, upper, body string) string
+	leave(condition string) string
+	// idiom returns a loop in the language's own manner, if it has one for it.
+	idiom(l loop) (string, bool)
+	// memoryStmt returns a statement of any type that [printer.stmt] does not know.
+	memoryStmt(s stmt) string
+}
+
+// A printer writes one program.
 type printer struct {
-	*Program
-	usedVariables, usedScalars, usedArrays map[int]bool
+	*fitted
+	dialect
+	name    string
+	helpers []string
+	frame
 }
 
-// text returns the kernel, and a function that calls it with the runtime's arguments.
-func (p *Program) text(name string) string {
-	w := printer{p, map[int]bool{}, map[int]bool{}, map[int]bool{}}
-	body := w.block(p.body, "  ")
-
-	size := p.variables[sizeN].typ
-	params, args := fmt.Sprintf("%[1]s n, %[1]s m, %[1]s p, %[1]s w", size), "s[0], s[1], s[2], s[3]"
-	if p.sizesInMemory {
-		params, args = params+fmt.Sprintf(", const %s *size", size), args+fmt.Sprintf(", (%s[]){%s}", size, args)
-	}
-	for _, a := range slices.Sorted(maps.Keys(w.usedArrays)) {
-		params, args = params+", "+w.declaration(a), args+fmt.Sprintf(", a[%d]", a)
-	}
-	locals, results := w.locals()
-	return fmt.Sprintf("KERNEL void %[1]s(%[2]s) {\n%[3]s}\nstatic void call_%[1]s(const i64 *s, void *const *a) { %[1]s(%[4]s); }\n",
-		name, params, locals+body+results, args)
+// A frame is what holds at the place that is being printed.
+type frame struct {
+	// bound holds the counters that have a value. The others were shrunk away, and are 0.
+	bound set
+	// inHelper and isolated describe the function.
+	inHelper, isolated bool
+	// given holds the arrays that a helper was passed.
+	given []int
+	// names stand in for scalars, elements and counters, by their usual text.
+	names map[string]string
 }
 
-func (w printer) locals() (declarations, results string) {
-	for _, v := range slices.Sorted(maps.Keys(w.usedVariables)) {
-		declarations += fmt.Sprintf("  %s %s = 0;\n", w.variables[v].typ, w.variable(v))
-		if w.variables[v].liveOut {
-			results += fmt.Sprintf("  keep_integer(%s);\n", w.variable(v))
+func newPrinter(f *fitted, name string) *printer {
+	w := &printer{fitted: f, name: name, frame: frame{bound: set{}, names: map[string]string{}}}
+	w.dialect = map[toolchain.Language]dialect{
+		toolchain.C: cDialect{w}, toolchain.CXX: cxxDialect{cDialect{w}}, toolchain.Fortran: fortranDialect{w}, toolchain.Rust: rustDialect{w},
+	}[f.language]
+	return w
+}
+
+// within prints in a frame that is first changed.
+func (w *printer) within(change func(), text func() string) string {
+	outer := w.frame
+	defer func() { w.frame = outer }()
+	w.bound, w.names = maps.Clone(w.bound), maps.Clone(w.names)
+	change()
+	return text()
+}
+
+func (w *printer) binding(counter int, text func() string) string {
+	return w.within(func() { w.bound[counter] = true }, text)
+}
+
+// program gives each local array that has no scope one around the whole kernel.
+func (w *printer) program() string {
+	body := w.body
+	for _, a := range slices.Backward(w.usage.arrays.sorted()) {
+		if w.kind(a).home.isLocal() && !w.usage.scoped[a] {
+			body = []stmt{scope{array: a, body: body}}
 		}
 	}
-	keep := "keep_integer"
-	if w.compute.isReal() {
-		keep = "keep_real"
-	}
-	for _, s := range slices.Sorted(maps.Keys(w.usedScalars)) {
-		declarations += fmt.Sprintf("  %s s%d = %d;\n", w.compute, s, s+1)
-		if w.scalars[s].liveOut {
-			results += fmt.Sprintf("  %s(s%d);\n", keep, s)
-		}
-	}
-	return declarations, results
+	return w.unit(w.block(body))
 }
 
-func arrayName(a int) string { return string(rune('A' + a)) }
-
-func (w printer) declaration(id int) string {
-	a, name := w.arrays[id], "*"+arrayName(id)
-	if w.restrict {
-		name = "*restrict " + arrayName(id)
-	}
-	switch a.layout {
-	case variableRows:
-		name = "(" + name + ")" + strings.Repeat("[w]", a.rank-1)
-	case fixedRows:
-		name = "(" + name + ")" + strings.Repeat(fmt.Sprintf("[%d]", fixedRowLength), a.rank-1)
-	case flat:
-	}
-	return string(a.element) + " " + name
+// A signature lists what a function is given.
+type signature struct {
+	context, sizes            bool
+	counters, scalars, arrays []int
 }
 
-func (w printer) block(body []stmt, indent string) string {
+// arraysAt returns the arrays in use that have one of the homes.
+func (w *printer) arraysAt(homes ...home) []int {
+	return slices.DeleteFunc(w.usage.arrays.sorted(), func(a int) bool { return !slices.Contains(homes, w.kind(a).home) })
+}
+
+func (w *printer) kernelSignature() signature {
+	return signature{context: w.sizeHome == field || len(w.arraysAt(field)) > 0, sizes: w.sizeHome == argument, arrays: w.arraysAt(argument)}
+}
+
+// homeOf returns where the present function finds an array.
+func (w *printer) homeOf(array int) home {
+	if slices.Contains(w.given, array) {
+		return argument
+	}
+	return w.kind(array).home
+}
+
+func (w *printer) call(c call) string {
+	u, s := uses(c.body...), w.kernelSignature()
+	isolated := c.actuals != nil
+	s.context, s.sizes, s.scalars = s.context && !isolated, s.sizes || isolated, u.scalars.sorted()
+	s.counters = slices.DeleteFunc(u.variables.sorted(), func(v int) bool { return !w.bound[v] })
+	s.arrays = slices.DeleteFunc(u.arrays.sorted(), func(a int) bool {
+		h := w.kind(a).home
+		return u.scoped[a] && h.isLocal() || !isolated && h != argument && !h.isLocal()
+	})
+	name := fmt.Sprintf("%s_helper%d", w.name, len(w.helpers))
+	w.helpers = append(w.helpers, w.within(func() { w.frame = frame{w.bound, true, isolated, s.arrays, map[string]string{}} }, func() string {
+		return w.helper(name, s, c.outOfLine, w.block(c.body))
+	}))
+	if !isolated {
+		return w.invoke(name, s)
+	}
 	var text strings.Builder
-	for _, s := range body {
-		text.WriteString(indent + w.stmt(s, indent) + "\n")
+	for _, actuals := range c.actuals {
+		given := s
+		given.arrays = slices.Clone(s.arrays)
+		for i, a := range s.arrays {
+			if formal := slices.Index(c.formals, a); formal >= 0 {
+				given.arrays[i] = actuals[formal]
+			}
+		}
+		text.WriteString(w.invoke(name, given))
 	}
 	return text.String()
 }
 
-func (w printer) stmt(s stmt, indent string) string {
-	braces := func(body []stmt) string { return " {\n" + w.block(body, indent+"  ") + indent + "}" }
+func (w *printer) block(body []stmt) string {
+	var text strings.Builder
+	for _, s := range body {
+		text.WriteString(w.stmt(s))
+	}
+	return text.String()
+}
+
+func (w *printer) stmt(s stmt) string {
 	switch s := s.(type) {
 	case loop:
-		return w.header(s) + " {\n" + w.block(s.body, indent+"  ") + w.swap(s.swapped, indent+"  ") + indent + "}"
+		return w.loop(s)
 	case branch:
-		left, right := w.value(s.left), w.value(s.right)
-		if s.isAffine() {
-			left, right = w.index(*s.left.index), w.index(*s.right.index)
-		}
-		text := fmt.Sprintf("if (%s %s %s)", left, s.relation, right) + braces(s.then)
-		if len(s.other) > 0 {
-			text += " else" + braces(s.other)
-		}
-		return text
+		return w.ifElse(w.condition(s.condition), w.block(s.then), w.block(s.other))
 	case assignment:
-		return w.place(s.target) + " = " + w.value(s.source) + ";"
-	}
-	panic("unknown statement")
-}
-
-func (w printer) swap(arrays []int, indent string) string {
-	if len(arrays) == 0 {
-		return ""
-	}
-	text := indent + "void *spare"
-	for _, a := range arrays {
-		w.usedArrays[a] = true
-		text += fmt.Sprintf(" = %[1]s; %[1]s", arrayName(a))
-	}
-	return text + " = spare;\n"
-}
-
-func (w printer) header(l loop) string {
-	i, lower, upper := w.variable(l.counter), w.extreme("MAX", l.lower), w.extreme("MIN", l.upper)
-	switch {
-	case l.downward && w.hasUnsignedIndex():
-		return fmt.Sprintf("for (%[1]s = %[2]s; %[1]s-- > %[3]s;)", i, upper, lower)
-	case l.downward:
-		return fmt.Sprintf("for (%[1]s = %[2]s - 1; %[1]s >= %[3]s; %[1]s -= %[4]d)", i, upper, lower, l.step)
-	case l.inclusive && !w.hasUnsignedIndex():
-		return fmt.Sprintf("for (%[1]s = %[2]s; %[1]s <= %[3]s - 1; %[1]s += %[4]d)", i, lower, upper, l.step)
-	}
-	return fmt.Sprintf("for (%[1]s = %[2]s; %[1]s < %[3]s; %[1]s += %[4]d)", i, lower, upper, l.step)
-}
-
-func (w printer) extreme(macro string, bounds []index) string {
-	if len(bounds) == 1 {
-		return w.index(bounds[0])
-	}
-	return fmt.Sprintf("%s(%s, %s)", macro, w.index(bounds[0]), w.extreme(macro, bounds[1:]))
-}
-
-func (w printer) variable(v int) string {
-	switch {
-	case v >= sizeCount:
-		w.usedVariables[v] = true
-		return "i" + strconv.Itoa(v-sizeCount)
-	case w.sizesInMemory:
-		return fmt.Sprintf("size[%d]", v)
-	}
-	return "nmpw"[v : v+1]
-}
-
-// index adds before it subtracts, so that no partial sum is negative unless the whole is.
-func (w printer) index(x index) string {
-	if most := x.most; most != nil {
-		x.most = nil
-		return fmt.Sprintf("MAX(0, MIN(%s, %s))", w.index(x), w.index(*most))
-	}
-	var added, subtracted []string
-	include := func(amount int, text string) {
-		if amount > 0 {
-			added = append(added, text)
-		} else if amount < 0 {
-			subtracted = append(subtracted, text)
+		return w.assign(w.place(s.target), w.valueAs(w.typeOf(s.target), s.source))
+	case recordCopy:
+		return w.assign(w.access(s.to), w.access(s.from))
+	case call:
+		return w.call(s)
+	case lookup:
+		return w.bind(s.variable, w.lookup(s)) + w.binding(s.variable, func() string { return w.block(s.body) })
+	case scope:
+		if !w.kind(s.array).home.isLocal() {
+			return w.block(s.body)
 		}
 	}
-	for _, t := range x.terms {
-		include(t.factor, strings.TrimPrefix(fmt.Sprintf("%d*%s", max(t.factor, -t.factor), w.variable(t.variable)), "1*"))
+	return w.memoryStmt(s)
+}
+
+func (w *printer) loop(l loop) string {
+	if inner, ok := l.only(); ok && l.style == collapsed && w.isCollapsible(l) && w.isCollapsible(inner) {
+		return w.collapse(l, inner)
 	}
-	include(x.offset, strconv.Itoa(max(x.offset, -x.offset)))
-	if len(added) == 0 {
-		added = []string{"0"}
+	if l.style == idiomatic {
+		if text, ok := w.idiom(l); ok {
+			return text
+		}
 	}
-	sum := strings.Join(append([]string{strings.Join(added, " + ")}, subtracted...), " - ")
+	return w.loopAround(l, func() string {
+		if l.until != nil {
+			return w.block(l.body) + w.leave(w.condition(*l.until))
+		}
+		return w.block(l.body)
+	})
+}
+
+func (w *printer) loopAround(l loop, body func() string) string {
+	l.step = w.stepOf(l)
+	return w.countedLoop(l, w.extreme("max", l.lower), w.extreme("min", l.upper), w.binding(l.counter, body))
+}
+
+func (w *printer) loopsAround(loops []loop, body func() string) string {
+	if len(loops) == 0 {
+		return body()
+	}
+	return w.loopAround(loops[0], func() string { return w.loopsAround(loops[1:], body) })
+}
+
+func (w *printer) isCollapsible(l loop) bool {
+	return l.isPlain() && l.lower[0].equals(constant(0)) && slices.ContainsFunc([]index{of(sizeN), of(sizeM), of(sizeP)}, l.upper[0].equals)
+}
+
+// collapse keeps the outer counter for the single loop, and names its quotient in its place.
+func (w *printer) collapse(outer, inner loop) string {
+	both, length := counterName(outer.counter), w.index(inner.upper[0])
+	outer.inclusive = false
+	body := w.within(func() {
+		w.bound[outer.counter], w.bound[inner.counter], w.names[both] = true, true, "("+both+" / "+length+")"
+	}, func() string { return w.block(inner.body) })
+	return w.countedLoop(outer, "0", w.index(outer.upper[0])+" * "+length, w.bind(inner.counter, w.indexFunction("%", both, length))+body)
+}
+
+// last returns the greatest value below a loop's upper bound.
+func (w *printer) last(l loop, upper string) string {
+	if x := l.upper[0]; len(l.upper) == 1 && x.isSum() && l.style != collapsed {
+		return w.index(x.plus(-1))
+	}
+	return upper + " - 1"
+}
+
+func (w *printer) lookup(l lookup) string {
+	typ := w.variables[l.variable].typ
+	if l.method == trusted {
+		return w.cast(typ, w.place(l.source))
+	}
+	text := w.integerOf(w.value(l.source))
+	if l.source.index != nil {
+		text = w.cast("i32", w.index(*l.source.index))
+	}
+	if l.method == clamped {
+		return w.cast(typ, w.indexFunction("max", "0", w.indexFunction("min", text, w.cast("i32", w.index(l.limit))+" - 1")))
+	}
+	return w.cast(typ, w.reduce(l.method, text))
+}
+
+func (w *printer) condition(c condition) string {
 	switch {
-	case x.divisor == 0:
-		return sum
-	case x.remainder:
-		return fmt.Sprintf("%s %% %d", parenthesized(sum), x.divisor)
+	case c.isAffine():
+		return w.comparison(w.index(*c.left.index), c.relation, w.index(*c.right.index))
+	case w.compute == complexType:
+		return w.comparison(w.realPart(w.value(c.left)), c.relation, w.realPart(w.value(c.right)))
 	}
-	return fmt.Sprintf("%s / %d", parenthesized(sum), x.divisor)
+	return w.comparison(w.value(c.left), c.relation, w.value(c.right))
 }
 
-func parenthesized(text string) string {
-	if strings.Contains(text, " ") {
-		return "(" + text + ")"
+func indent(lines string) string {
+	var text strings.Builder
+	for line := range strings.Lines(lines) {
+		text.WriteString("  " + line)
 	}
-	return text
+	return text.String()
 }
 
-func (w printer) value(v value) string {
-	cast := "(" + string(w.compute) + ")"
-	switch {
-	case v.index != nil:
-		return cast + parenthesized(w.index(*v.index))
-	case v.element != nil && w.arrays[v.element.array].element != w.compute:
-		return cast + w.place(v)
-	case v.element != nil || v.scalar != nil:
-		return w.place(v)
+func braces(lines string) string { return "{\n" + indent(lines) + "}" }
+
+// each returns the text of each item.
+func each[T any](items []T, text func(T) string) []string {
+	var texts []string
+	for _, item := range items {
+		texts = append(texts, text(item))
 	}
-	text := strings.ReplaceAll(v.form, computeCast, cast)
-	for i, operand := range v.operands {
-		text = strings.ReplaceAll(text, "$"+strconv.Itoa(i+1), w.value(operand))
-	}
-	return text
+	return texts
 }
 
-// place returns an element or a scalar as it is assigned to.
-func (w printer) place(v value) string {
-	if v.scalar != nil {
-		w.usedScalars[*v.scalar] = true
-		return "s" + strconv.Itoa(*v.scalar)
+func lines[T any](items []T, text func(T) string) string { return strings.Join(each(items, text), "") }
+
+func list(groups ...[]string) string { return strings.Join(slices.Concat(groups...), ", ") }
+
+// when returns the texts if a condition holds.
+func when(condition bool, texts ...string) []string {
+	if condition {
+		return texts
 	}
-	e, a := v.element, w.arrays[v.element.array]
-	w.usedArrays[e.array] = true
-	var subscripts []string
-	for _, x := range e.subscripts {
-		subscripts = append(subscripts, w.index(x))
-	}
-	if e.scatter != nil {
-		subscripts[a.rank-1] += fmt.Sprintf(" + (int)(%s & %d)", w.value(*e.scatter), scatterMask)
-	}
-	if a.layout != flat {
-		return arrayName(e.array) + "[" + strings.Join(subscripts, "][") + "]"
-	}
-	offset := subscripts[0]
-	for _, s := range subscripts[1:] {
-		offset = parenthesized(offset) + "*" + w.variable(a.row) + " + " + s
-	}
-	return arrayName(e.array) + "[" + offset + "]"
+	return nil
 }
+
+func allSizes() []int { return []int{sizeN, sizeM, sizeP, sizeW, sizeQ, sizeZ} }

@@ -1,51 +1,64 @@
-// Package loopgen generates C programs that are loop nests, with inputs on which they are defined.
+// Package loopgen generates programs around loop nests, in C, C++, Fortran and Rust, with inputs on
+// which they are defined.
 //
 // A program is a tree of loops, branches and assignments whose control and subscripts the package
-// can evaluate. That gives the exact bounds of each array for each input, and shows which inputs to
-// drop. So any tree is a safe program, and shrinking needs no care.
+// can evaluate. That gives the extents of each array and the storage that needs clearing, and shows
+// which inputs to drop. So any tree is a safe program, and shrinking needs no care.
+//
+// The tree is the same for all languages. Each prints it in its own idioms, so results are comparable
+// only between two builds of one source.
 package loopgen
 
 import (
 	"embed"
 	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/polly-go/polly-go/internal/toolchain"
 )
 
-// Runtime holds runtime/fuzz.h, which programs include, and runtime/runtime.c, which runs them.
+// Runtime holds the files runtime/fuzz.*, which programs include, and runtime/runtime.c, which runs them.
 //
 //go:embed runtime
 var Runtime embed.FS
 
-// A ctype is a C type, named as in fuzz.h.
+// A ctype is a type of numbers, named as in fuzz.h.
 type ctype string
 
-func (t ctype) isReal() bool     { return t == "float" || t == "double" }
+const complexType ctype = "c64"
+
+func (t ctype) isReal() bool     { return t[0] == 'f' || t == complexType }
 func (t ctype) isUnsigned() bool { return t[0] == 'u' }
 
 func (t ctype) bytes() int {
-	switch t {
-	case "i8", "u8":
-		return 1
-	case "i16", "u16":
-		return 2
-	case "i32", "u32", "float":
-		return 4
+	if t == complexType {
+		return 16
 	}
-	return 8
+	bits, _ := strconv.Atoi(string(t[1:]))
+	return bits / 8
 }
 
-// A Program is one kernel function. Its trees are never changed, so programs may share them.
+// A Program is one kernel function with its helpers. Its trees are never changed, so programs may share them.
 type Program struct {
-	seed uint64
+	seed     uint64
+	language toolchain.Language
+	// bare says that the kernel is nothing but nests over C pointers, which need no declared extents.
+	bare bool
 	// compute is the type of all arithmetic on data. It is real or unsigned, so nothing overflows.
 	compute   ctype
 	variables []variable
 	scalars   []scalar
-	arrays    []array
-	body      []stmt
-	// restrict promises that arrays do not overlap.
-	restrict bool
-	// sizesInMemory makes every use of a size a load.
-	sizesInMemory bool
+	// arrays holds the kind of each array.
+	arrays []int
+	kinds  []kind
+	body   []stmt
+	// restrict promises that arguments do not overlap.
+	restrict  bool
+	sizeHome  home
+	disguises [sizeCount]disguise
+	// fitted, if set, spares tracing the program again.
+	fitted *fitted
 }
 
 // A variable is a size or a loop counter. The sizes come first.
@@ -54,133 +67,128 @@ type variable struct {
 	liveOut bool
 }
 
-// The sizes. The last is a row length that is chosen to fit the subscripts.
+// The sizes. W and Z are the length and the number of rows, and are chosen to fit the subscripts.
+// Q is small and positive: a step, the size of a tile, a number of rounds.
 const (
 	sizeN = iota
 	sizeM
 	sizeP
 	sizeW
+	sizeQ
+	sizeZ
 	sizeCount
 )
+
+// A disguise makes a size an expression of what the kernel is given.
+type disguise int
+
+const (
+	undisguised disguise = iota
+	complement           // complementOf - n
+	quotient             // n / q
+	shortened            // n - 2
+)
+
+const complementOf = 620
 
 type scalar struct {
 	liveOut bool
 }
 
+// position is the scalar that is an integer in every program, and is only assigned indexes.
+const position = maxScalars
+
 // A layout is how an array is declared and subscripted.
 type layout int
 
 const (
-	// flat is a[i*row + j]. A subscript may run past the end of its row.
+	// flat is a[i*row + j]. In a bare program, a subscript may run past the end of its row.
 	flat layout = iota
 	variableRows
 	fixedRows
+	// vector is flat, in a container that owns it. In Fortran it is allocatable or of assumed shape.
+	vector
+	// rowTable is a pointer or a container for each row.
+	rowTable
+	// matrix is a structure whose accessor checks both subscripts.
+	matrix
 )
 
 const fixedRowLength = 72
 
-type array struct {
-	element ctype
-	rank    int
-	layout  layout
-	// row is the size that is the extent of every dimension but the first, unless rows are fixed.
-	row int
-}
-
-// An index is a sum of terms and an offset; with a divisor, its quotient or remainder.
-type index struct {
-	terms     []term
-	offset    int
-	divisor   int
-	remainder bool
-	// most, if set, clamps the result to the range from 0 to that.
-	most *index
-}
-
-type term struct{ factor, variable int }
-
-func constant(c int) index  { return index{offset: c} }
-func of(variable int) index { return index{terms: []term{{1, variable}}} }
-
-func (x index) plus(c int) index {
-	x.offset += c
-	return x
-}
-
-func (x index) plusTimes(factor, variable int) index {
-	x.terms = append(slices.Clone(x.terms), term{factor, variable})
-	return x
-}
-
-// A value is an expression of the compute type. One of its fields is set, or form and operands.
-type value struct {
-	element *element
-	scalar  *int
-	index   *index
-	// form is C with $1, $2 and so on for the operands, and computeCast for a cast to the compute type.
-	form     string
-	operands []value
-}
-
-type element struct {
-	array      int
-	subscripts []index
-	// scatter, if set, adds its two low bits to the last subscript.
-	scatter *value
-}
+// A home is where the kernel finds an array or a size.
+type home int
 
 const (
-	scatterMask = 3
-	computeCast = "(T)"
+	argument home = iota
+	// field is in a structure that is passed by reference.
+	field
+	// global is a global pointer or container.
+	global
+	// static is a global array of fixed extents.
+	static
+	heap
+	stack
 )
 
-func apply(form string, operands ...value) value { return value{form: form, operands: operands} }
+func (h home) isLocal() bool { return h == heap || h == stack }
 
-// A stmt is a loop, a branch or an assignment.
-type stmt interface{ isStmt() }
-
-// A loop runs its counter over [max of lower, min of upper).
-type loop struct {
-	counter      int
-	lower, upper []index
-	step         int
-	downward     bool
-	// inclusive writes the test of an upward loop with <=.
-	inclusive bool
-	body      []stmt
-	// swapped are arrays of one type, each of which takes the place of the one before after every iteration.
-	swapped []int
+// A kind is all that is declared of an array. Arrays of one kind have the same extents, so that one
+// can stand in for another.
+type kind struct {
+	// members are the types in an element. More than one make a record, which has no padding.
+	members []ctype
+	rank    int
+	layout  layout
+	home    home
+	// row, unless it is sizeW, is the extent of every dimension but the first, whether or not that fits.
+	row int
+	// snug takes the extents from the bounds of the loops where it can, as in a[i*m + j].
+	snug bool
+	// checked subscripts a C++ container by at.
+	checked bool
+	// below, if set, says that the elements are subscripts under that size.
+	below *index
 }
 
-// A branch compares two indexes or two values.
-type branch struct {
-	relation    string
-	left, right value
-	then, other []stmt
-}
+func (k kind) isRecord() bool { return len(k.members) > 1 }
 
-type assignment struct {
-	target, source value
-}
-
-func (loop) isStmt()       {}
-func (branch) isStmt()     {}
-func (assignment) isStmt() {}
-
-func (b branch) isAffine() bool { return b.left.index != nil && b.right.index != nil }
-
-// depth returns how deeply loops nest.
-func depth(body []stmt) int {
-	deepest := 0
-	for _, s := range body {
-		switch s := s.(type) {
-		case loop:
-			deepest = max(deepest, 1+depth(s.body))
-		case branch:
-			deepest = max(deepest, depth(s.then), depth(s.other))
-		}
+func (k kind) elementBytes() (bytes int) {
+	for _, t := range k.members {
+		bytes += t.bytes()
 	}
-	return deepest
+	return bytes
+}
+
+// elementName names the type of an element, in C's and Rust's terms.
+func (k kind) elementName() string {
+	if !k.isRecord() {
+		return string(k.members[0])
+	}
+	var name strings.Builder
+	name.WriteString("record")
+	for _, t := range k.members {
+		name.WriteString("_" + string(t))
+	}
+	return name.String()
+}
+
+func (p *Program) kind(array int) kind { return p.kinds[p.arrays[array]] }
+
+// isOwned says whether the program allocates arrays of a kind, rather than the runtime.
+func (p *Program) isOwned(k kind) bool {
+	switch {
+	case k.home == static || k.home.isLocal():
+		return true
+	case p.language == toolchain.Fortran:
+		return k.layout == vector && k.home != argument
+	}
+	return p.language != toolchain.C && k.layout >= vector
+}
+
+// isChecked says whether a subscript out of bounds is an error that the program reports.
+func (p *Program) isChecked(k kind) bool {
+	return p.language == toolchain.Rust || k.layout == matrix || k.checked && k.layout >= vector
 }
 
 // hasUnsignedIndex says whether some index would wrap if it were negative.

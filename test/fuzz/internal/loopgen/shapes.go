@@ -32,6 +32,9 @@ func (g *generator) product() []stmt {
 	}
 	term := g.combine(left, right)
 
+	if g.chance(8) {
+		return g.skippingZeros(target, term, free, summed)
+	}
 	if g.chance(35) {
 		return g.nest(nil, shuffled(g.random, all...), triangular, g.update(target, term, all))
 	}
@@ -50,6 +53,14 @@ func (g *generator) product() []stmt {
 	return g.nest(nil, free, triangular, slices.Concat(before, sum, after)...)
 }
 
+// skippingZeros returns a product whose innermost loop runs only for a factor that is not zero.
+func (g *generator) skippingZeros(target, term value, free, summed []int) []stmt {
+	outer, inner := slices.Concat(free[1:], summed), free[:1]
+	factor := g.over(15, outer...)
+	row := g.nest(outer, inner, 20, assignment{target, g.accumulate(target, apply(multiply, factor, term))})
+	return g.nest(nil, outer, 0, branch{condition: condition{"!=", factor, number("0")}, then: row})
+}
+
 // window returns the element that a convolution reads: each free counter shifted by a summed one.
 func (g *generator) window(free, summed []int) value {
 	var subscripts []index
@@ -62,15 +73,13 @@ func (g *generator) window(free, summed []int) value {
 // update folds a term into a total, now and then under a condition.
 func (g *generator) update(total, term value, scope []int) stmt {
 	if g.chance(10) {
-		return branch{relation: "<", left: term, right: total, then: []stmt{assignment{total, term}}}
+		return branch{condition: condition{"<", term, total}, then: []stmt{assignment{total, term}}}
 	}
-	add := assignment{total, g.accumulate(total, term)}
+	fold := assignment{total, g.accumulate(total, term)}
 	if !g.odd() {
-		return add
+		return fold
 	}
-	b := g.anyCondition(scope)
-	b.then = []stmt{add}
-	return b
+	return branch{condition: g.anyCondition(scope), then: []stmt{fold}}
 }
 
 // stencil returns sweeps over a grid, in place or between two grids, mostly inside a time loop.
@@ -97,13 +106,15 @@ func (g *generator) stencil() []stmt {
 
 // swappingStencil returns a time loop in which two or three grids take turns.
 func (g *generator) swappingStencil(first int, extents []index, radius int) []stmt {
-	grids := []int{first}
-	for range min(pick(g.random, 1, 1, 2), maxArrays-len(g.arrays)) {
-		g.arrays, grids = append(g.arrays, g.arrays[first]), append(grids, len(g.arrays))
+	grids := []int{first, g.twin(first)}
+	if g.chance(30) {
+		grids = append(grids, g.twin(first))
 	}
-	steps := g.span(g.newCounter(), constant(0), g.anySize(), g.sweep(grids[len(grids)-1], first, extents, radius, 2+g.IntN(3)))
-	steps.swapped, g.restrict = grids, false
-	return []stmt{steps}
+	body := []stmt{g.sweep(grids[len(grids)-1], first, extents, radius, 2+g.IntN(3))}
+	for i := range grids[1:] {
+		body = append(body, swap{grids[i], grids[i+1]})
+	}
+	return []stmt{g.span(g.newCounter(), constant(0), g.anySize(), body...)}
 }
 
 // filter returns a sum over a window, which may step over points, and at the edges is clamped or cut off.
@@ -111,9 +122,11 @@ func (g *generator) filter() []stmt {
 	rank, radius := pick(g.random, 1, 2, 2), pick(g.random, 1, 1, 2)
 	points, taps := g.newCounters(rank), g.newCounters(rank)
 	extents, step, clamps := []index{g.anySize(), g.anySize()}, pick(g.random, 1, 1, 1, 2, 3, 4), g.chance(50)
+	scaled := step == 1 && g.chance(15)
 	var subscripts []index
 	for d, c := range points {
 		x := of(taps[d]).plusTimes(step, c)
+		x.terms[1].scaled = scaled
 		if !g.hasUnsignedIndex() {
 			x = x.plus(-radius)
 		}
@@ -126,8 +139,8 @@ func (g *generator) filter() []stmt {
 	body := g.update(total, g.combine(g.at(g.arrayOfRank(rank, 5), subscripts...), g.over(5, taps...)), taps)
 	for d, c := range slices.Backward(taps) {
 		if at := (value{index: &subscripts[d]}); !clamps {
-			body = branch{relation: "<", left: at, right: value{index: &extents[d]}, then: []stmt{body}}
-			body = branch{relation: ">=", left: at, right: value{index: &index{}}, then: []stmt{body}}
+			body = branch{condition: condition{"<", at, value{index: &extents[d]}}, then: []stmt{body}}
+			body = branch{condition: condition{">=", at, value{index: &index{}}}, then: []stmt{body}}
 		}
 		body = g.span(c, constant(0), pick(g.random, constant(2*radius+1), constant(2*radius+1), of(sizeP)), body)
 	}
@@ -150,10 +163,10 @@ func (g *generator) sweep(to, from int, extents []index, radius, neighbours int)
 	}
 	sum := near(from, 0)
 	for range neighbours {
-		sum = apply("($1 + $2)", sum, near(from, radius))
+		sum = apply(add, sum, near(from, radius))
 	}
 	if g.compute.isReal() && neighbours > 0 {
-		sum = apply("($1 * (T)0.27)", sum)
+		sum = times(sum, "0.27")
 	}
 	var s stmt = assignment{near(to, 0), sum}
 	for d, c := range slices.Backward(counters) {
@@ -191,18 +204,18 @@ func (g *generator) factorization() []stmt {
 			assignment{g.at(x, of(i), of(j)), g.damp(g.at(x, of(i), of(j)), a(i, i))})
 		return []stmt{g.span(i, zero, n, g.span(j, zero, g.anySize(), solve...))}
 	}
-	relax := assignment{a(i, j), apply("MIN($1, $2)", a(i, j), apply("($1 + $2)", a(i, k), a(k, j)))}
+	relax := assignment{a(i, j), apply(least, a(i, j), apply(add, a(i, k), a(k, j)))}
 	if g.compute.isReal() {
-		relax.source = apply("($1 * (T)0.6 + $2 * $3 * (T)0.1 + (T)0.1)", a(i, j), a(i, k), a(k, j))
+		relax.source = apply(add, apply(add, times(a(i, j), "0.6"), times(apply(multiply, a(i, k), a(k, j)), "0.1")), number("0.1"))
 	}
 	return []stmt{g.span(k, zero, n, g.span(i, zero, n, g.span(j, zero, n, relax)))}
 }
 
 func (g *generator) subtract(from, a, b value) value {
 	if g.compute.isReal() {
-		return apply("($1 - (T)0.1 * $2 * $3)", from, a, b)
+		a = times(a, "0.1")
 	}
-	return apply("($1 - $2 * $3)", from, a, b)
+	return apply(subtract, from, apply(multiply, a, b))
 }
 
 // eliminate subtracts from target the products of a and b for k up to a bound, in memory or in a scalar.
@@ -221,13 +234,16 @@ func (g *generator) eliminate(target value, k int, bound index, a, b value) []st
 // scratchRow returns a nest whose outer iterations depend on each other only through a temporary.
 func (g *generator) scratchRow() []stmt {
 	outer, temporary := g.newCounters(pick(g.random, 1, 1, 2)), g.arrayOfRank(1, 20)
+	if !g.bare && g.chance(50) {
+		temporary = g.localArray(1, g.compute)
+	}
 	j, k, j2 := g.newCounter(), g.newCounter(), g.newCounter()
 	cell, length := g.at(temporary, of(j)), g.anySize()
 
-	fill := []stmt{assignment{cell, g.anyValue(append(slices.Clone(outer), j), 1)}}
+	define := []stmt{assignment{cell, g.anyValue(append(slices.Clone(outer), j), 1)}}
 	if g.chance(60) {
 		term := g.combine(g.over(10, append(slices.Clone(outer), k)...), g.over(10, k, j))
-		fill = []stmt{assignment{cell, g.literal()}, g.anyLoop(k, outer, 10, g.update(cell, term, []int{j, k}))}
+		define = []stmt{assignment{cell, g.literal()}, g.anyLoop(k, outer, 10, g.update(cell, term, []int{j, k}))}
 	}
 	target, read := g.over(30, append(slices.Clone(outer), j2)...), g.at(temporary, g.subscript(j2, outer))
 	use := assignment{target, pick(g.random, read, g.accumulate(target, read))}
@@ -235,5 +251,9 @@ func (g *generator) scratchRow() []stmt {
 	if g.odd() {
 		used = g.anySize()
 	}
-	return g.nest(nil, outer, 10, g.span(j, constant(0), length, fill...), g.span(j2, constant(0), used, use))
+	body := []stmt{g.span(j, constant(0), length, define...), g.span(j2, constant(0), used, use)}
+	if g.kind(temporary).home.isLocal() && len(outer) == 1 && g.chance(50) {
+		body = []stmt{scope{array: temporary, grown: g.chance(50), body: body}}
+	}
+	return g.nest(nil, outer, 10, body...)
 }

@@ -3,6 +3,8 @@ package loopgen
 import (
 	"cmp"
 	"slices"
+
+	"github.com/polly-go/polly-go/internal/toolchain"
 )
 
 // Simpler returns the programs that one simplification makes of p, the shortest first.
@@ -11,7 +13,8 @@ func (p *Program) Simpler() []*Program {
 	var all []*Program
 	edit := func(change func(q *Program)) {
 		q := *p
-		q.variables, q.scalars, q.arrays = slices.Clone(p.variables), slices.Clone(p.scalars), slices.Clone(p.arrays)
+		q.fitted = nil
+		q.variables, q.scalars, q.kinds = slices.Clone(p.variables), slices.Clone(p.scalars), slices.Clone(p.kinds)
 		change(&q)
 		all = append(all, &q)
 	}
@@ -21,9 +24,9 @@ func (p *Program) Simpler() []*Program {
 	p.simplerDeclarations(edit)
 
 	texts := map[*Program]string{}
-	seen := map[string]bool{p.text(""): true}
+	seen := map[string]bool{p.text(): true}
 	all = slices.DeleteFunc(all, func(q *Program) bool {
-		texts[q] = q.text("")
+		texts[q] = q.text()
 		repeated := seen[texts[q]]
 		seen[texts[q]] = true
 		return repeated
@@ -32,9 +35,13 @@ func (p *Program) Simpler() []*Program {
 	return all
 }
 
+// text is a program's source but for its extents, which take long to find.
+func (p *Program) text() string { return newPrinter(p.declare(nil), "").program() }
+
 func (p *Program) simplerDeclarations(edit func(func(*Program))) {
 	edit(func(q *Program) { q.restrict = false })
-	edit(func(q *Program) { q.sizesInMemory = false })
+	edit(func(q *Program) { q.sizeHome = argument })
+	edit(func(q *Program) { q.disguises = [sizeCount]disguise{} })
 	edit(func(q *Program) {
 		for i := range q.variables {
 			q.variables[i].typ = "i32"
@@ -46,9 +53,17 @@ func (p *Program) simplerDeclarations(edit func(func(*Program))) {
 	for i := range p.scalars {
 		edit(func(q *Program) { q.scalars[i].liveOut = false })
 	}
-	for i := range p.arrays {
-		edit(func(q *Program) { q.arrays[i].element = q.compute })
-		edit(func(q *Program) { q.arrays[i].layout, q.arrays[i].row = variableRows, sizeW })
+	moved := uses(p.body...).moved
+	for i, k := range p.kinds {
+		if !k.isRecord() && k.below == nil && !holds[partialStore](p.body) {
+			edit(func(q *Program) { q.kinds[i].members = []ctype{q.compute} })
+		}
+		if k.home != static {
+			edit(func(q *Program) { q.kinds[i].layout, q.kinds[i].row = flat, sizeW })
+		}
+		if p.language != toolchain.Fortran || !p.anyOfKind(i, moved) {
+			edit(func(q *Program) { q.kinds[i].home = argument })
+		}
 	}
 }
 
@@ -64,20 +79,14 @@ func replacingOne[T any](list []T, simpler func(T) []T) [][]T {
 }
 
 func simplerBlocks(body []stmt) [][]stmt {
-	blocks := replacingOne(body, simplerStmts)
+	simpler := replacingOne(body, simplerStmts)
 	for i, s := range body {
-		replacements := [][]stmt{nil}
-		switch s := s.(type) {
-		case loop:
-			replacements = append(replacements, s.body) // its counter then stays 0
-		case branch:
-			replacements = append(replacements, s.then, s.other)
-		}
-		for _, r := range replacements {
-			blocks = append(blocks, slices.Concat(body[:i], r, body[i+1:]))
+		// The counter of a loop that gives way to its body stays 0.
+		for _, r := range append([][]stmt{nil}, blocks(s)...) {
+			simpler = append(simpler, slices.Concat(body[:i], r, body[i+1:]))
 		}
 	}
-	return blocks
+	return simpler
 }
 
 // varying returns a copy of whole for each choice, stored by set.
@@ -100,26 +109,36 @@ func asStmts[T stmt](groups ...[]T) []stmt {
 }
 
 func simplerStmts(s stmt) []stmt {
+	simpler := simplerHeads(s)
+	for i, block := range blocks(s) {
+		for _, b := range simplerBlocks(block) {
+			simpler = append(simpler, withBlock(s, i, b))
+		}
+	}
+	return simpler
+}
+
+// simplerHeads simplifies all of a statement but its blocks. It may return some that are no different.
+func simplerHeads(s stmt) []stmt {
 	switch s := s.(type) {
 	case loop:
-		var plain []loop
-		if s.step > 1 || s.downward || s.inclusive || s.swapped != nil {
-			plain = []loop{{counter: s.counter, lower: s.lower, upper: s.upper, step: 1, body: s.body}}
-		}
-		return asStmts(plain,
-			varying(s, simplerBlocks(s.body), func(l *loop, body []stmt) { l.body = body }),
+		return asStmts(
+			varying(s, []style{counted}, func(l *loop, style style) { l.style = style }),
+			[]loop{{counter: s.counter, lower: s.lower, upper: s.upper, step: constant(1), body: s.body}},
 			varying(s, simplerBounds(s.lower), func(l *loop, bounds []index) { l.lower = bounds }),
 			varying(s, simplerBounds(s.upper), func(l *loop, bounds []index) { l.upper = bounds }))
 	case branch:
 		return asStmts(
-			varying(s, simplerBlocks(s.then), func(b *branch, body []stmt) { b.then = body }),
-			varying(s, simplerBlocks(s.other), func(b *branch, body []stmt) { b.other = body }),
 			varying(s, simplerValues(s.left), func(b *branch, v value) { b.left = v }),
 			varying(s, simplerValues(s.right), func(b *branch, v value) { b.right = v }))
 	case assignment:
 		return asStmts(
 			varying(s, simplerElements(s.target), func(a *assignment, v value) { a.target = v }),
 			varying(s, simplerValues(s.source), func(a *assignment, v value) { a.source = v }))
+	case partialStore:
+		return asStmts(varying(s, simplerValues(s.source), func(p *partialStore, v value) { p.source = v }))
+	case scope:
+		return []stmt{scope{array: s.array, heir: s.heir, body: s.body}, scope{array: s.array, body: s.body}}
 	}
 	return nil
 }
@@ -133,7 +152,7 @@ func simplerBounds(bounds []index) [][]index {
 
 func simplerIndexes(x index) []index {
 	var simpler []index
-	if x.divisor != 0 || x.most != nil {
+	if !x.isSum() {
 		simpler = append(simpler, index{terms: x.terms, offset: x.offset})
 	}
 	if x.offset != 0 {
@@ -148,8 +167,8 @@ func simplerIndexes(x index) []index {
 func simplerValues(v value) []value {
 	simpler := slices.Concat(v.operands, simplerElements(v),
 		varying(v, replacingOne(v.operands, simplerValues), func(v *value, operands []value) { v.operands = operands }))
-	if v.form == "" || len(v.operands) > 0 {
-		simpler = append(simpler, apply("(T)3"))
+	if v.literal == "" {
+		simpler = append(simpler, number("3"))
 	}
 	return simpler
 }
@@ -160,8 +179,5 @@ func simplerElements(v value) []value {
 	}
 	e := *v.element
 	elements := varying(e, replacingOne(e.subscripts, simplerIndexes), func(e *element, s []index) { e.subscripts = s })
-	if e.scatter != nil {
-		elements = append(elements, element{array: e.array, subscripts: e.subscripts})
-	}
 	return varying(v, elements, func(v *value, e element) { v.element = &e })
 }

@@ -1,42 +1,60 @@
 package loopgen
 
-import "strings"
+// A formula makes a value, and calls x for each operand that it needs.
+type formula func(x func() value) value
 
-// The forms of real arithmetic keep values near 1, since an infinity would hide wrong operands.
-// None depends on the sign of a NaN, or converts to an integer.
-func realForms() []string {
-	return []string{
-		"($1 + $2)", "($1 - $2)", "($1 * $2)", "($1 * $2)", "(($1 + $2) * (T)0.4)", "($1 * $2 + (T)0.1)",
-		"($1 / (2 + ABS($2)))", "SQRT(ABS($1))", "FLOOR($1)", "(-$1)", "MIN($1, $2)", "($1 < $2 ? $3 : (T)0.3)",
-		"($2 < SQRT($1) ? $2 : (T)0.3)",
+func binary(o operator) formula { return func(x func() value) value { return apply(o, x(), x()) } }
+func unary(o operator) formula  { return func(x func() value) value { return apply(o, x()) } }
+
+func times(v value, factor string) value { return apply(multiply, v, number(factor)) }
+
+// over2 divides by at least 2.
+func over2(a, b value) value { return apply(divide, a, apply(add, number("2"), apply(absolute, b))) }
+
+// The formulas of real arithmetic keep values near 1, since an infinity would hide wrong operands.
+// None depends on the sign of a NaN.
+func realFormulas() []formula {
+	return []formula{
+		binary(add), binary(subtract), binary(multiply), binary(multiply), binary(least), unary(floor), unary(negate),
+		func(x func() value) value { return times(apply(add, x(), x()), "0.4") },
+		func(x func() value) value { return apply(add, apply(multiply, x(), x()), number("0.1")) },
+		func(x func() value) value { return over2(x(), x()) },
+		func(x func() value) value { return apply(root, apply(absolute, x())) },
+		func(x func() value) value { return apply(choose, x(), x(), x(), number("0.3")) },
+		func(x func() value) value { return belowRoot(x(), x()) },
+		// A lane that is off must not divide by its zero.
+		func(x func() value) value { return apply(cosine, apply(divide, x(), x())) },
+		func(x func() value) value { return times(apply(divide, x(), x()), "0.01") },
 	}
 }
 
-// The forms of integer arithmetic are unsigned, but for comparisons. One division must not be
-// speculated.
-func integerForms() []string {
-	return []string{
-		"($1 + $2)", "($1 - $2)", "($1 * $2)", "($1 ^ $2)", "($1 * 3 + $2)", "($1 >> 3)", "($1 << ($2 & 7))",
-		"($1 / ($2 | 1))", "($2 & 3 ? $1 / ($2 & 3) : 5)", "MAX($1, $2)", "(T)MIN((i32)$1, (i32)$2)",
-		"(T)__builtin_popcountl($1)", "(T)__builtin_rotateleft32($1, $2)", "($1 < $2 ? $3 : 7)",
+// belowRoot may set errno, and lets no NaN out.
+func belowRoot(a, b value) value { return apply(choose, a, apply(root, b), a, number("0.3")) }
+
+func integerFormulas() []formula {
+	return []formula{
+		binary(add), binary(subtract), binary(multiply), binary(xor), binary(shiftLeft), binary(divide), binary(divideIfAble),
+		binary(greatest), binary(signedLeast), binary(rotate), binary(distance), unary(countBits),
+		func(x func() value) value { return apply(add, times(x(), "3"), x()) },
+		func(x func() value) value { return apply(shiftRight, x(), number("3")) },
+		func(x func() value) value { return apply(choose, x(), x(), x(), number("7")) },
 	}
+}
+
+// valueOf returns an expression of some depth over the given leaves.
+func (g *generator) valueOf(depth int, leaf func() value) value {
+	if depth == 0 {
+		return leaf()
+	}
+	formulas := integerFormulas()
+	if g.compute.isReal() {
+		formulas = realFormulas()
+	}
+	return pick(g.random, formulas...)(func() value { return g.valueOf(g.IntN(depth), leaf) })
 }
 
 func (g *generator) anyValue(scope []int, depth int) value {
-	if depth == 0 {
-		return g.anyLeaf(scope)
-	}
-	forms := integerForms()
-	if g.compute.isReal() {
-		forms = realForms()
-	}
-	v := apply(pick(g.random, forms...))
-	for _, operand := range []string{"$1", "$2", "$3"} {
-		if strings.Contains(v.form, operand) {
-			v.operands = append(v.operands, g.anyValue(scope, g.IntN(depth)))
-		}
-	}
-	return v
+	return g.valueOf(depth, func() value { return g.anyLeaf(scope) })
 }
 
 func (g *generator) anyLeaf(scope []int) value {
@@ -48,46 +66,51 @@ func (g *generator) anyLeaf(scope []int) value {
 	}
 	counter := of(pick(g.random, scope...))
 	if g.compute.isReal() {
-		return apply("($1 / 64)", value{index: &counter})
+		return apply(divide, value{index: &counter}, number("64"))
 	}
 	return value{index: &counter}
 }
 
 func (g *generator) literal() value {
 	if g.compute.isReal() {
-		return apply(pick(g.random, "(T)0", "(T)0", "(T)0.7", "(T)1"))
+		return number(pick(g.random, "0", "0", "0.7", "1"))
 	}
-	return apply(pick(g.random, "(T)0", "(T)0", "(T)3", "(T)-1"))
+	return number(pick(g.random, "0", "0", "3", "2147483647"))
 }
 
 // accumulate folds a value into a total, mostly by adding it.
 func (g *generator) accumulate(total, v value) value {
-	forms := []string{"($1 - $2)", "($2 + $1)", "($1 ^ $2)", "($1 * 3 + $2)", "MAX($1, $2)", "($1 * ($2 | 1))"}
-	if g.compute.isReal() {
-		forms = []string{"($1 - $2)", "($2 + $1)", "($1 * (T)0.5 + $2)", "MIN($1, $2)"}
+	choices := []value{apply(subtract, total, v), apply(add, v, total)}
+	switch {
+	case g.chance(60):
+		return apply(add, total, v)
+	case g.compute.isReal():
+		choices = append(choices, apply(add, times(total, "0.5"), v), apply(least, total, v))
+	default:
+		choices = append(choices, apply(xor, total, v), apply(add, times(total, "3"), v), apply(greatest, total, v),
+			apply(multiply, total, apply(or, v, number("1"))))
 	}
-	if g.chance(60) {
-		forms = []string{"($1 + $2)"}
-	}
-	return apply(pick(g.random, forms...), total, v)
+	return pick(g.random, choices...)
 }
 
 // combine joins the two operands of a product.
 func (g *generator) combine(a, b value) value {
+	choices := []value{apply(add, a, b), apply(distance, a, b), apply(divide, a, b)}
 	switch {
-	case g.chance(70):
-		return apply("($1 * $2)", a, b)
+	case g.chance(65):
+		return apply(multiply, a, b)
 	case g.compute.isReal():
-		return apply(pick(g.random, "($1 + $2)", "((T)0.1 * $1 * $2)", "ABS($1 - $2)", "($1 / (2 + ABS($2)))",
-			"($2 < SQRT($1 + (T)0.999) ? $2 : (T)0.3)"), a, b)
+		choices = append(choices, apply(multiply, times(a, "0.1"), b), over2(a, b), belowRoot(b, apply(add, a, number("0.999"))))
+	default:
+		choices = append(choices, apply(multiply, times(a, "3"), b), apply(divideIfAble, a, b))
 	}
-	return apply(pick(g.random, "($1 + $2)", "(3 * $1 * $2)", "($1 / ($2 | 1))", "($2 & 3 ? $1 / ($2 & 3) : 5)"), a, b)
+	return pick(g.random, choices...)
 }
 
 // damp keeps a real that is fed back from growing without bound.
 func (g *generator) damp(v, by value) value {
 	if g.compute.isReal() {
-		return apply("($1 / (4 + ABS($2)))", v, by)
+		return apply(divide, v, apply(add, number("4"), apply(absolute, by)))
 	}
-	return apply("($1 * 5 + ($2 >> 1))", v, by)
+	return apply(add, times(v, "5"), apply(shiftRight, by, number("1")))
 }
