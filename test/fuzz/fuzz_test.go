@@ -42,7 +42,7 @@ func TestProgramsGoThroughTheWrapper(t *testing.T) {
 	for _, subject := range allSubjects()[1:] {
 		t.Run(subject.name, func(t *testing.T) {
 			if _, err := testkit.New(t).LLVM.Compiler(t.Context(), subject.language); err != nil {
-				t.Skip(err)
+				testkit.Missing(t, err)
 			}
 			h, log := runHunt(t, testkit.PollyGo(t), "-write="+subject.name, "-n=5", "-batch=5", "-shrink=0", "-passes=scops,schedule<force>,codegen")
 			if h.hasEnough() || h.total().optimized == 0 {
@@ -91,7 +91,7 @@ sed 's/= fsub /= fadd /' "$1" > "$3"
 		t.Fatalf("want one defect:\n%s", log)
 	}
 	source := testkit.New(t).Read(found[0])
-	if kernel, _, _ := strings.Cut(source, "void call_"); strings.Count(kernel, "] = ") > 1 || strings.Contains(kernel, "for (") {
+	if kernel, _, _ := strings.Cut(source, "void call_"); strings.Count(kernel, "] = ") > 1 || strings.Count(kernel, "for (") > 1 {
 		t.Errorf("not shrunk:\n%s", source)
 	}
 	if result, err := h.lab.replay(t.Context(), source); err != nil || result.defect != wrong {

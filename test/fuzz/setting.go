@@ -50,6 +50,9 @@ func randomFlags(r *rand.Rand) (flags []string) {
 	if cache := pick(r, "", "512,2048,8192", "1024,4096,16384", "2048,16384,65536"); cache != "" {
 		flags = append(flags, "-cache="+cache)
 	}
+	if cpus := pick(r, "", "", "", "own", "x86-64-v2", "x86-64-v3,own"); cpus != "" && runtime.GOARCH == "amd64" {
+		flags = append(flags, "-cpus="+cpus)
+	}
 	return append(flags, pick(r, nil, nil, nil, nil, []string{"-parallel"}, []string{"-parallel-force"})...)
 }
 

@@ -49,7 +49,7 @@ func requireDefined(t *testing.T, programs []*Program, flags []string) {
 	k, file, language := testkit.New(t), Print(programs), programs[0].language
 	compiler, err := k.LLVM.Compiler(t.Context(), language)
 	if err != nil {
-		t.Skip(err)
+		testkit.Missing(t, err)
 	}
 	files, _ := fs.Sub(Runtime, "runtime")
 	if err := os.CopyFS(k.Dir, files); err != nil {
