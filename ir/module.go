@@ -38,6 +38,9 @@ func (m *Module) Source() string { return m.src }
 // Definitions returns the functions that have a body, in the order of the text.
 func (m *Module) Definitions() []*Definition { return slices.Clip(m.definitions) }
 
+// Definition returns the function of that name if it has a body, or nil.
+func (m *Module) Definition(name string) *Definition { return m.symbols[canonical(name)].definition }
+
 // PointerTo returns the type of a pointer to elem in the dialect of m.
 func (m *Module) PointerTo(elem *Type) *Type {
 	if m.typedPointers {
@@ -97,9 +100,11 @@ type Variable struct {
 	// Alias says that the name stands for memory that has another name too.
 	Alias bool
 	// Elem is the type of what the variable holds.
-	Elem  *Type
-	Align int64
-	Meta  []Attachment
+	Elem *Type
+	// Initializer is the text of its first value. It is empty in a declaration, and undef if a slice left it out.
+	Initializer string
+	Align       int64
+	Meta        []Attachment
 }
 
 // Variable returns the global variable of that name. It returns nil if there is none, or if it cannot be read.

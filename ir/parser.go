@@ -166,7 +166,7 @@ func (p *parser) attachment() Attachment {
 // variable reads the definition of a global variable or an alias.
 func (p *parser) variable() *Variable {
 	v := p.variableHead()
-	p.listItem()
+	v.Initializer = p.listItem()
 	for p.accept(",") {
 		switch {
 		case p.accept("align"):

@@ -15,18 +15,24 @@ const maxSlicedVariable = 1024
 // target, types, attribute groups, variables, other functions as declarations, and metadata. Of debug
 // information it keeps locations and the names of variables, so it is not meant for LLVM's own tools.
 // Parsing its Source gives the same module, line numbers included.
-func (d *Definition) Slice() (*Module, error) {
+func (d *Definition) Slice() (*Module, error) { return d.SliceWith(nil) }
+
+// SliceWith is [Definition.Slice] with what is needed to understand the code of other functions too.
+func (d *Definition) SliceWith(inlined []*Definition) (*Module, error) {
 	m := d.module
 	s := slicer{m: m, seen: map[entity]bool{d.entity: true}}
 	fmt.Fprintf(&s.out, sliceHeader, d.Line, m.version, m.typedPointers)
 	s.add(d.Source())
+	for _, other := range inlined {
+		s.queue = append(s.queue, other.Source())
+	}
 	for _, target := range []string{"datalayout", "triple"} {
 		if e, ok := m.named[target]; ok {
 			s.add(m.text(e))
 		}
 	}
 	for i := 0; i < len(s.queue); i++ {
-		s.addUsesOf(s.queue[i], i == 0)
+		s.addUsesOf(s.queue[i], i <= len(inlined))
 	}
 	return Parse(m.Name, s.out.String())
 }
@@ -63,7 +69,7 @@ func (s *slicer) first(e entity, exists bool) bool {
 	return true
 }
 
-// addUsesOf adds what text names. Symbols are followed from the function alone.
+// addUsesOf adds what text names. Symbols are followed from functions alone.
 func (s *slicer) addUsesOf(text string, withSymbols bool) {
 	m := s.m
 	var prev token

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/polly-go/polly-go/internal/analysis/normalize"
 	"github.com/polly-go/polly-go/internal/analysis/source"
 	"github.com/polly-go/polly-go/internal/remark"
 	"github.com/polly-go/polly-go/internal/scop"
@@ -38,6 +39,8 @@ type journey struct {
 	open map[string]*Nest
 	// settled holds the SCoPs that wait for codegen; see [Pass.Settles].
 	settled []*scop.Scop
+	// overwhelmed are the nests that were too much for a pass.
+	overwhelmed []*Nest
 }
 
 func (r *runner) runFunction(ctx context.Context, d *ir.Definition) (*Result, error) {
@@ -54,13 +57,8 @@ func (r *runner) runFunction(ctx context.Context, d *ir.Definition) (*Result, er
 	}
 	j.read(d)
 	j.result.Times[readStage] = time.Since(start)
-	for _, s := range r.Plan.steps {
-		if j.unit.Func == nil {
-			break
-		}
-		if err := j.take(ctx, s); err != nil {
-			return nil, err
-		}
+	if err := j.takeSteps(ctx, 0); err != nil {
+		return nil, err
 	}
 	j.finish()
 	return j.result, nil
@@ -86,6 +84,25 @@ func (j *journey) read(d *ir.Definition) {
 	}
 	f.NameValues()
 	u.Func = f
+	if slices.Contains(j.Plan.Passes(), detectPass) {
+		if err := guard(func() error { return j.inline(d) }); err != nil {
+			u.Abandon()
+			u.recordError(u.location(), err)
+		}
+	}
+}
+
+// inline copies helpers into the working copy. No pass can do that, since it sees only one function.
+func (j *journey) inline(d *ir.Definition) error {
+	helpers := normalize.Inline(j.module, &j.unit.Patch, j.unit.Func)
+	if helpers == nil {
+		return nil
+	}
+	slice, err := d.SliceWith(helpers)
+	if err == nil {
+		j.unit.Module = slice
+	}
+	return err
 }
 
 // take runs one step.
@@ -97,7 +114,7 @@ func (j *journey) take(ctx context.Context, s step) error {
 		return nil
 	}
 	start, outcomes := time.Now(), len(u.Outcomes)
-	given, remarks := u.Scops, len(u.Remarks)
+	given, remarks, failures := u.Scops, len(u.Remarks), len(u.Failures)
 	if err := s.pass.Apply(ctx, u, s.options); err != nil {
 		return err
 	}
@@ -107,9 +124,11 @@ func (j *journey) take(ctx context.Context, s step) error {
 	}
 	if s.endsModels() {
 		j.recordOutcomes(u.Outcomes[outcomes:])
+		j.noteOverwhelmed(given, remarks, failures)
 		j.closeModels()
 	} else {
 		j.refuseIllegal(s.pass, given, remarks)
+		j.noteOverwhelmed(given, remarks, failures)
 		j.recordModels()
 	}
 	if name == modelPass && j.BisectLimit != nil {

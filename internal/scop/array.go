@@ -66,3 +66,6 @@ type Array struct {
 
 // Rank returns the number of subscripts.
 func (a *Array) Rank() int { return len(a.Strides) + len(a.Sizes) }
+
+// DefaultMaxBytes is what [Scop.MaxBytes] is unless an option says otherwise.
+const DefaultMaxBytes = 256 << 20

@@ -102,19 +102,21 @@ func (e *Expr) Table() RowTable {
 }
 
 // A Scan finds the least and the greatest of the integers at Base + Offset + x0·Strides[0] + … bytes,
-// for all 0 ≤ x < Counts. With no integers both are 0. It stands only in a [Check], after those that
+// for all 0 ≤ x < Counts. With no integers both are 0. It stands only in the guard, after the checks that
 // make it safe to read them.
 type Scan struct {
 	Base            ir.Value
 	Offset          *Expr
 	Strides, Counts []*Expr
-	Bits            int
-	Signed          bool
+	// Minus, unless 0, is the distance in bytes from each integer to one that is subtracted from it.
+	Minus  int64
+	Bits   int
+	Signed bool
 }
 
 // Expr returns one result of the scan: op is OpLeast or OpGreatest.
 func (s Scan) Expr(op ExprOp) *Expr {
-	e := &Expr{Op: op, Const: int64(s.Bits), Args: []*Expr{Address(s.Base), s.Offset}}
+	e := &Expr{Op: op, Const: int64(s.Bits), Args: []*Expr{Address(s.Base), s.Offset, Const(s.Minus)}}
 	if s.Signed {
 		e.Const = -e.Const
 	}
@@ -126,8 +128,8 @@ func (s Scan) Expr(op ExprOp) *Expr {
 
 // Scan takes an OpLeast or an OpGreatest apart.
 func (e *Expr) Scan() Scan {
-	s := Scan{Base: e.Args[0].Value, Offset: e.Args[1], Bits: int(max(e.Const, -e.Const)), Signed: e.Const < 0}
-	for i := 2; i < len(e.Args); i += 2 {
+	s := Scan{Base: e.Args[0].Value, Offset: e.Args[1], Minus: e.Args[2].Const, Bits: int(max(e.Const, -e.Const)), Signed: e.Const < 0}
+	for i := 3; i < len(e.Args); i += 2 {
 		s.Strides, s.Counts = append(s.Strides, e.Args[i]), append(s.Counts, e.Args[i+1])
 	}
 	return s

@@ -67,6 +67,9 @@ type Invariant struct {
 	// When is the set of parameter values for which it is safe to run Instr; empty text means all.
 	// Elsewhere the value is zero. Provided and When name only parameters that are known by then.
 	When isl.Text
+	// Result, unless nil, gives the value in place of Instr. That is how the length of the first row stands
+	// for that of any, which a check then confirms.
+	Result *Expr
 }
 
 // A CheckKind says what a [Check] rules out.

@@ -74,7 +74,7 @@ func (l LLVM) rustc(ctx context.Context) (string, error) {
 }
 
 // EmitIR compiles the file source to the IR file out. The flags go to the front end.
-// Rust and Fortran have only the form [O2], which they give whatever is asked.
+// Rust has only the form [O2], which it gives whatever is asked.
 func (l LLVM) EmitIR(ctx context.Context, source, out string, form Form, flags ...string) error {
 	lang := LanguageOf(source)
 	compiler, err := l.Compiler(ctx, lang)
@@ -85,15 +85,17 @@ func (l LLVM) EmitIR(ctx context.Context, source, out string, form Form, flags .
 	switch {
 	case lang == Rust:
 		args = []string{"-Copt-level=2", "-Ccodegen-units=1", "-Clinker-plugin-lto", "--emit=llvm-ir"}
-	case lang == Fortran || form == O2:
+	case form == O2:
 		args = []string{"-O2", "-fno-vectorize", "-fno-slp-vectorize", "-fno-unroll-loops", "-S", "-emit-llvm"}
+	case lang == Fortran:
+		args = []string{"-O3", "-mllvm", "-opt-bisect-limit=0", "-mllvm", "-opt-bisect-verbose=false", "-S", "-emit-llvm"}
 	default:
 		args = []string{"-O3", "-Xclang", "-disable-llvm-passes", "-S", "-emit-llvm"}
 	}
 	if _, err := Run(ctx, compiler, slices.Concat(args, flags, []string{source, "-o", out})...); err != nil {
 		return err
 	}
-	if form == Light && (lang == C || lang == CXX) {
+	if form == Light && lang != Rust {
 		_, err = Run(ctx, l.Opt, "-S", "-passes="+lightPasses, out, "-o", out)
 	}
 	return err

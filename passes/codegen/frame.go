@@ -84,8 +84,20 @@ func (f *frame) invariant(inv *scop.Invariant) ir.Value {
 	if inv.Provided != nil {
 		f.Require(f.holds(inv.Provided, f.anything()))
 	}
-	in := inv.Instr.Clone()
-	// It may now run where it did not, so it must promise nothing.
+	compute := func() ir.Value { return f.early(inv.Instr) }
+	if inv.Result != nil {
+		compute = f.firstInteger(inv.Result)
+	}
+	if inv.When == "" {
+		return compute()
+	}
+	safe := f.Holds(nest.Test(f.a.Set(inv.When), f.anything()), f.names)
+	return f.Choose(safe, compute, func() ir.Value { return ir.Zero(inv.Instr.Typ) })
+}
+
+// early copies an instruction of the region. It may now run where it did not, so it must promise nothing.
+func (f *frame) early(original *ir.Instr) ir.Value {
+	in := original.Clone()
 	in.Meta, in.Flags = nil, in.Flags.Without("nsw", "nuw", "nusw", "exact", "inbounds", "nneg", "disjoint", "samesign")
 	if effect.Intrinsic(in) != "" {
 		in.Call.ResultAttrs, in.Call.ArgAttrs = nil, nil
@@ -93,11 +105,7 @@ func (f *frame) invariant(inv *scop.Invariant) ir.Value {
 	for operand := range in.Operands {
 		*operand = f.value(*operand)
 	}
-	if inv.When == "" {
-		return f.Add(in)
-	}
-	safe := f.Holds(nest.Test(f.a.Set(inv.When), f.anything()), f.names)
-	return f.Choose(safe, func() ir.Value { return f.Add(in) }, func() ir.Value { return ir.Zero(in.Typ) })
+	return f.Add(in)
 }
 
 // anything is the context that says nothing of the parameters.
@@ -111,9 +119,10 @@ func (f *frame) eval(e *scop.Expr, context isl.Set) emit.Int {
 	return f.Eval(f.formula(e, context), f.names)
 }
 
-// formula lowers e and defines the addresses that it names.
+// formula lowers e and defines the addresses and the results of scans that it names.
 func (f *frame) formula(e *scop.Expr, context isl.Set) *isl.Expr {
 	f.defineAddresses(e)
+	f.defineScans(e, context)
 	return nest.Formula(f.a, e, context)
 }
 

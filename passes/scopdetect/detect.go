@@ -4,7 +4,7 @@ package scopdetect
 import (
 	"context"
 
-	"github.com/polly-go/polly-go/internal/analysis/flow"
+	"github.com/polly-go/polly-go/internal/analysis/normalize"
 	"github.com/polly-go/polly-go/internal/scop/detect"
 	"github.com/polly-go/polly-go/pipeline"
 )
@@ -20,7 +20,7 @@ func run(_ context.Context, u *pipeline.Unit, _ pipeline.Options) error {
 		return nil
 	}
 	u.Func.NameValues()
-	flow.Normalize(u.Module, u.Func)
+	normalize.Function(u.Module, &u.Patch, u.Func)
 	found := detect.NewFinder(u.Module, u.Func).All()
 	for _, shape := range found.Shapes {
 		u.Detections = append(u.Detections, shape.Context())

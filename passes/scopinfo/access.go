@@ -24,7 +24,7 @@ func (b *body) addWithAccesses(in, original *ir.Instr, touches []*touch) ir.Valu
 		if sw := b.segment.sweep; sw != nil {
 			arg, pointer, address = len(in.Args)-1, b.module.PointerTo(sw.elem), address.Add(sw.offset)
 		}
-		if computable(address) {
+		if address.Computable() {
 			in.Args[arg] = b.computed("address", pointer, t.Address.Base, address)
 		}
 	}
@@ -109,7 +109,9 @@ func (b *body) addHiddenEffects(call *ir.Instr, kind effect.Kind) {
 	switch {
 	case kind == effect.ReadsAll:
 		for _, a := range b.arrays {
-			b.access(call, scop.Read, a.Array, b.everything(a.Array))
+			if a.Class == scop.Original {
+				b.access(call, scop.Read, a.Array, b.everything(a.Array))
+			}
 		}
 		if b.calls(func(in *ir.Instr) bool { return effect.Of(b.module, in) == effect.Errno }) {
 			b.access(call, scop.Read, b.errnoCell(), b.everything(b.errnoCell()))

@@ -54,7 +54,7 @@ func (f *affine) space(at frame) isl.Space {
 // want notes the invariants that p needs ahead of the region.
 func (f *affine) want(p scev.Poly) {
 	p.Has(func(a *scev.Atom) bool {
-		if a.Kind == scev.Param && !slices.Contains(f.wanted, a.Class) {
+		if a.Kind == scev.Param && !f.b.IsLocal(a) && !slices.Contains(f.wanted, a.Class) {
 			f.wanted = append(f.wanted, a.Class)
 		}
 		return false
@@ -234,14 +234,6 @@ func unfold(p scev.Poly, chosen func(*scev.Atom) bool) (either, or scev.Poly, ne
 	return p, p, false, false
 }
 
-// computable reports whether a formula can give the value of p.
-func computable(p scev.Poly) bool {
-	return !p.Overflow && !slices.ContainsFunc(p.Factors(), func(a *scev.Atom) bool {
-		unfolds := (a.Kind == scev.Min || a.Kind == scev.Max) && computable(a.Args[0]) && computable(a.Args[1])
-		return !a.Affine && !unfolds
-	})
-}
-
 // formula returns the computable p as an expression whose affine parts are given by leaf.
 func formula(p scev.Poly, leaf func(scev.Poly) *scop.Expr) *scop.Expr {
 	plain := p.Filter(func(t scev.Term) bool { return t.Poly().Affine() })
@@ -287,13 +279,22 @@ func (f *affine) invariant(p scev.Poly) *scop.Expr {
 }
 
 // extreme returns a formula for the least or the greatest element of a set of one dimension, as op says.
-// It may go beyond where a part of the set is empty. It is nil for an empty set.
+// It is nil for an empty set.
 func extreme(op scop.ExprOp, values isl.Set) *scop.Expr {
+	values = values.RemoveDivs().Coalesce()
+	var parts []isl.Set
+	for _, part := range values.BasicSets() {
+		parts = append(parts, part.ToSet())
+	}
+	// The bound of a part is arbitrary where that part is empty. With many parts, that is put up with.
+	if len(parts) > 1 && len(parts) <= maxPieces && slices.ContainsFunc(parts, func(part isl.Set) bool { return !values.Params().IsSubset(part.Params()) }) {
+		parts = []isl.Set{values}
+	}
 	var bounds []*scop.Expr
-	for _, part := range values.RemoveDivs().Coalesce().BasicSets() {
-		bound := part.ToSet().DimMin
+	for _, part := range parts {
+		bound := part.DimMin
 		if op == scop.OpMax {
-			bound = part.ToSet().DimMax
+			bound = part.DimMax
 		}
 		f := bound(0)
 		if f.IsEmpty() {

@@ -29,7 +29,7 @@ type builder struct {
 }
 
 // maxReferences bounds the accesses of a region, since several steps compare each with each.
-const maxReferences = 512
+const maxReferences = 2048
 
 // build returns the model of a region. The error is a [detect.Refusal].
 func (m *modeller) build(a *isl.Arena, region flow.Region) (*scop.Scop, error) {
@@ -44,7 +44,7 @@ func (m *modeller) build(a *isl.Arena, region flow.Region) (*scop.Scop, error) {
 	}
 	b := &builder{Shape: shape, a: a, module: m.unit.Module, loops: map[*cfg.Loop]*scop.SourceLoop{}}
 	b.scop = &scop.Scop{Detection: shape.Context(), Location: b.sourceLoop(shape.Loops[0]).Location}
-	if refusal := b.screenUnbounded(m.users); refusal != nil {
+	if refusal := b.screenUnbounded(); refusal != nil {
 		return nil, refusal
 	}
 	b.affine = newAffine(b)
@@ -55,14 +55,16 @@ func (m *modeller) build(a *isl.Arena, region flow.Region) (*scop.Scop, error) {
 	b.guard.assumeSizesPositive()
 	b.assumeControl()
 
-	code := newCode(b, m.users)
+	code := newCode(b)
 	memory := newMemory(b, code, m.unit.Settings.Parallel)
 	steps := []func() error{
 		memory.layOut,
 		b.hoistInvariants,
 		memory.separate,
 		b.guard.close,
+		memory.checkLengths,
 		memory.checkOverlaps,
+		memory.relocateLocals,
 		func() error { return b.addStatements(code, memory) },
 	}
 	for _, step := range steps {
@@ -76,11 +78,10 @@ func (m *modeller) build(a *isl.Arena, region flow.Region) (*scop.Scop, error) {
 
 // addRecipes puts into the working copy the parameters that it does not compute yet.
 func (b *builder) addRecipes() {
-	entry := b.Region.Entry
-	for i, a := range b.affine.atoms {
-		for j, in := range a.Class.Recipe {
-			in.Block, in.Name = entry, ir.Spell(fmt.Sprintf("pg.trips.%s.%d.%d", ir.Unquote(entry.Name), i, j))
-			entry.Instrs = slices.Insert(entry.Instrs, len(entry.Instrs)-1, in)
+	for i, class := range b.affine.wanted {
+		for j, in := range class.Recipe {
+			in.Name = ir.Spell(fmt.Sprintf("pg.trips.%s.%d.%d", ir.Unquote(b.Region.Entry.Name), i, j))
+			in.Block.Instrs = slices.Insert(in.Block.Instrs, len(in.Block.Instrs)-1, in)
 		}
 	}
 }

@@ -36,7 +36,6 @@ type item struct {
 // code is the region cut into segments, with what is live and how values get from one to another.
 type code struct {
 	*builder
-	users    users
 	segments []*segment
 	// epilogue comes after all others.
 	epilogue *segment
@@ -50,9 +49,9 @@ type code struct {
 	phis, carried map[*ir.Instr]*scop.Array
 }
 
-func newCode(b *builder, u users) *code {
+func newCode(b *builder) *code {
 	c := &code{
-		builder: b, users: u, itemOf: map[*ir.Instr]*item{}, tail: map[*ir.Block]*segment{}, refs: map[*ir.Instr][]*detect.Reference{},
+		builder: b, itemOf: map[*ir.Instr]*item{}, tail: map[*ir.Block]*segment{}, refs: map[*ir.Instr][]*detect.Reference{},
 		live: map[*ir.Instr]bool{}, free: map[*ir.Instr]bool{}, phis: map[*ir.Instr]*scop.Array{}, carried: map[*ir.Instr]*scop.Array{},
 	}
 	for _, r := range b.References {
@@ -134,7 +133,7 @@ func (c *code) markLive() {
 			c.revive(block.Terminator())
 		}
 		for _, in := range block.Instrs {
-			if effect.Of(c.module, in).Writes() {
+			if effect.Of(c.module, in).Writes() && !effect.ManagesStorage(c.module, in) {
 				c.revive(in)
 			}
 		}
@@ -179,7 +178,7 @@ func (c *code) reviveItem(it *item) {
 // addressed returns the reference whose pointer is that operand of in, if the model computes its address.
 func (c *code) addressed(in *ir.Instr, operand *ir.Value) *detect.Reference {
 	for _, r := range c.refs[in] {
-		if operand == &in.Args[r.Arg] && computable(r.Address.Poly) {
+		if operand == &in.Args[r.Arg] && r.Address.Computable() {
 			return r
 		}
 	}

@@ -41,9 +41,9 @@ func (c *code) fuses(v ir.Value) bool {
 	if !ok || product.Op != ir.FMul {
 		return false
 	}
-	users := c.users[product]
+	users := c.Users[product]
 	if len(users) == 1 && users[0].Op == ir.FNeg {
-		users = c.users[users[0]]
+		users = c.Users[users[0]]
 	}
 	// A product of invariants leaves the loop, and the sum stays.
 	l := c.Func.Loops.Of(product.Block)

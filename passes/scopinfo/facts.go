@@ -7,7 +7,6 @@ import (
 	"github.com/polly-go/polly-go/internal/analysis/scev"
 	"github.com/polly-go/polly-go/internal/isl"
 	"github.com/polly-go/polly-go/internal/scop/detect"
-	"github.com/polly-go/polly-go/ir"
 )
 
 // maxDominators bounds the walk up from a region for the conditions under which it is entered.
@@ -84,19 +83,4 @@ func (b *builder) fact(t scev.Test) (isl.Set, bool) {
 
 func (b *builder) inSubscript(a *scev.Atom) bool {
 	return !isPointer(a) && slices.ContainsFunc(b.References, func(r *detect.Reference) bool { return slices.Contains(r.Address.Factors(), a) })
-}
-
-// users lists the instructions that use each instruction of a function.
-type users map[*ir.Instr][]*ir.Instr
-
-func usersIn(f *ir.Func) users {
-	u := users{}
-	for in := range f.Instrs {
-		for v := range in.Operands {
-			if def, ok := (*v).(*ir.Instr); ok {
-				u[def] = append(u[def], in)
-			}
-		}
-	}
-	return u
 }

@@ -145,7 +145,7 @@ func (g *guard) forbid(at place, points isl.Set, why cause) {
 		}
 		excluded := g.widen(part, runs.Params())
 		g.hazards = append(g.hazards, hazard{at, why, excluded})
-		if allowed := excluded.Complement().Coalesce(); allowed.NBasicSet() == 1 {
+		if allowed := excluded.Complement().Coalesce(); allowed.NBasicSet() == 1 && (at.ends != nil || allowed.RemoveDivs().IsSubset(allowed)) {
 			g.assumed = g.assumed.Intersect(allowed)
 		}
 	}

@@ -51,6 +51,9 @@ func (h *hoister) hoist(class *scev.Class) error {
 	if slices.Contains(h.done, class) {
 		return nil
 	}
+	if table := h.RowLengths[class]; table != nil {
+		return h.hoistLength(class, table)
+	}
 	leader := class.Leader()
 	for v := range leader.Operands {
 		if h.Inside(*v) {
@@ -59,7 +62,7 @@ func (h *hoister) hoist(class *scev.Class) error {
 			}
 		}
 	}
-	inv := &scop.Invariant{Instr: leader, Same: slices.DeleteFunc(slices.Clone(class.Members), func(in *ir.Instr) bool { return in == leader })}
+	inv := newInvariant(class)
 	if !h.AlwaysSafe(class) {
 		if err := h.protect(inv, class); err != nil {
 			return err
@@ -69,24 +72,33 @@ func (h *hoister) hoist(class *scev.Class) error {
 	return nil
 }
 
+func newInvariant(class *scev.Class) *scop.Invariant {
+	leader := class.Leader()
+	return &scop.Invariant{Instr: leader, Same: slices.DeleteFunc(slices.Clone(class.Members), func(in *ir.Instr) bool { return in == leader })}
+}
+
+// certain returns the values of the known parameters for which all values of the others are in s.
+func (h *hoister) certain(s isl.Set) isl.Set {
+	return h.affine.eliminate(s.Complement(), h.unknown).Complement().Coalesce()
+}
+
 // protect lets an invariant run only where the original would have run it.
 func (h *hoister) protect(inv *scop.Invariant, class *scev.Class) error {
 	none := h.a.Set("{ : false }")
 	needed, safe := none, none
-	// certain returns the values of the known parameters for which all values of the others are in s.
-	certain := func(s isl.Set) isl.Set { return h.affine.eliminate(s.Complement(), h.unknown).Complement().Coalesce() }
 	var provided []*scop.Expr
 	for _, in := range class.Members {
-		if in.Op == ir.Phi || h.Avoided[in.Block] {
+		if in.Op != ir.Phi && !h.Avoided[in.Block] {
+			needed = needed.Union(h.domain(in.Block).Params()).Coalesce()
+		}
+	}
+	for _, in := range slices.Concat(class.Members, h.Witnesses(class)) {
+		if !h.Unconditional(in) || h.guard.possible(safe) && !h.guard.possible(needed.Subtract(safe)) {
 			continue
 		}
 		runs := h.domain(in.Block).Params()
-		needed = needed.Union(runs).Coalesce()
-		if !h.Unconditional(in) {
-			continue
-		}
-		first := certain(h.firstRun(in.Block))
-		when := certain(runs.Union(first))
+		first := h.certain(h.firstRun(in.Block))
+		when := h.certain(runs.Union(first))
 		if !h.guard.possible(when.Subtract(safe)) {
 			continue
 		}
@@ -96,6 +108,11 @@ func (h *hoister) protect(inv *scop.Invariant, class *scev.Class) error {
 		}
 		safe, provided = safe.Union(when).Coalesce(), append(provided, conditions...)
 	}
+	return h.restrict(inv, needed, safe, provided)
+}
+
+// restrict lets an invariant run where it is safe, and assumes that it is not needed elsewhere.
+func (h *hoister) restrict(inv *scop.Invariant, needed, safe isl.Set, provided []*scop.Expr) error {
 	why := cause{scop.CheckBounds, h.Names.Of(inv.Instr) + " can be computed ahead of the loop", inv.Instr}
 	if h.guard.possible(needed) && !h.guard.possible(safe) {
 		return why.refuse(detect.UnsafeLoad, "but whether it may be depends on the loop")
@@ -192,7 +209,7 @@ func (h *hoister) checkFresh(class *scev.Class, in *ir.Instr, when isl.Set, befo
 		}
 		for _, source := range sources {
 			if source != class && slices.ContainsFunc(source.Members, func(load *ir.Instr) bool {
-				return load.Op == ir.Load && seesStore(load) && h.mayFeed(w, h.referenceOf(load))
+				return load.Op == ir.Load && h.Lengths[load] == "" && seesStore(load) && h.mayFeed(w, h.referenceOf(load))
 			}) {
 				return detect.Refuse(detect.UnsafeLoad, in, "%s is found through %s, which an earlier store may have changed",
 					h.Names.Of(in), h.Names.Of(source.Leader()))

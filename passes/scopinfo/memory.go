@@ -64,13 +64,15 @@ type memory struct {
 	watched []*array
 	// doubts are the pairs that may overlap.
 	doubts [][2]*array
-	errno  *scop.Array
+	// gaps remembers the results of gappedDimension.
+	gaps  map[*array]int
+	errno *scop.Array
 	// threads says that statements may move to other threads.
 	threads bool
 }
 
 func newMemory(b *builder, c *code, threads bool) *memory {
-	m := &memory{builder: b, code: c, touches: map[*ir.Instr][]*touch{}, threads: threads}
+	m := &memory{builder: b, code: c, touches: map[*ir.Instr][]*touch{}, threads: threads, gaps: map[*array]int{}}
 	var all []*touch
 	for _, r := range b.References {
 		if c.live[r.Instr] {
@@ -116,8 +118,16 @@ func (m *memory) newTouch(r *detect.Reference) *touch {
 	t.anywhere = !traceable(t.offset) || t.size == 0 && (r.Length == nil || !r.Length.Affine())
 	t.unsure = t.anywhere || m.Host(r.Instr.Block) != r.Instr.Block
 	m.affine.want(r.Address.Poly)
-	if !t.anywhere || computable(r.Address.Poly) {
+	if !t.anywhere || r.Address.Computable() {
 		m.guard.trust(around, r.Address.Premises, r.Instr)
+	}
+	if t.anywhere && r.Span != nil {
+		r.Span.Walk(func(l *detect.Limit) {
+			if l.Block != nil {
+				m.affine.want(l.Expr.Poly)
+				m.guard.trust(m.placeOf(l.Block), l.Expr.Premises, r.Instr)
+			}
+		})
 	}
 	for _, a := range t.offset.Factors() {
 		if a.Kind == scev.Data && !t.anywhere {
@@ -145,7 +155,7 @@ func traceable(offset scev.Poly) bool {
 				return false
 			}
 		}
-		if !stride.Poly().Invariant() || !computable(stride.Poly()) {
+		if !stride.Poly().Invariant() || !stride.Poly().Computable() {
 			return false
 		}
 	}
@@ -174,7 +184,11 @@ func (m *memory) layOut() error {
 		}
 	}
 	for _, class := range m.Required {
-		m.watch(class)
+		if table := m.RowLengths[class]; table != nil {
+			m.watchLengths(table)
+		} else {
+			m.watch(class)
+		}
 	}
 	return m.watchTables()
 }
@@ -190,7 +204,7 @@ func (m *memory) watch(class *scev.Class) {
 			m.guard.trust(m.placeOf(load.Block), leader.Address.Premises, load)
 			cell.touches = append(cell.touches, &touch{
 				Reference: r, place: m.placeOf(m.Region.Entry), offset: cell.offset, size: alias.StoreSize(m.module.Layout, r.Type),
-				anywhere: !computable(cell.offset), hoisted: true,
+				anywhere: !cell.offset.Computable(), hoisted: true,
 			})
 		}
 	}
@@ -200,7 +214,7 @@ func (m *memory) watch(class *scev.Class) {
 func (m *memory) newArray(t *touch, elem *ir.Type, offset scev.Poly, strides []scev.Poly) *array {
 	base := t.Address.Base.Class.Value
 	a := &array{base: t.Address.Base, offset: offset, strides: strides, Array: m.addArray(&scop.Array{
-		Label: m.Names.Of(base), Kind: scop.KindArray, Class: scop.Original, Elem: elem, Base: base, LiveOut: t.Row != nil || !m.code.isTemporary(base),
+		Label: m.Names.Of(base), Kind: scop.KindArray, Class: scop.Original, Elem: elem, Base: base, LiveOut: t.Row != nil || !m.Local[base] && !m.code.isTemporary(base),
 	}, "A")}
 	if !offset.IsZero() {
 		a.Offset = m.affine.invariant(offset)

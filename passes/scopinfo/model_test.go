@@ -116,7 +116,7 @@ func TestAliasChecksAreOnlyWhereNeeded(t *testing.T) {
 		checks     int
 	}{
 		{"double *c, double *a, double *b", 2},
-		{"double *c, float *a, double *b", 1},
+		{"double *c, float *a, double *b", 2},
 		{"double *restrict c, double *restrict a, double *b", 0},
 	}
 	for _, test := range tests {

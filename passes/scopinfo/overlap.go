@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/polly-go/polly-go/internal/analysis/alias"
-	"github.com/polly-go/polly-go/internal/analysis/scev"
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/internal/scop/detect"
+	"github.com/polly-go/polly-go/ir"
 )
 
 // maxAliasChecks bounds the pairs of address ranges that one guard compares.
@@ -16,8 +16,18 @@ const maxAliasChecks = 1024
 func (b *builder) mayOverlap(r, s *detect.Reference) bool {
 	p, q := r.Address.Base.Class.Value, s.Address.Base.Class.Value
 	distinct := r.Row == nil && s.Row == nil && alias.DistinctObjects(b.module, p, q)
+	if b.IsLocal(r.Address.Base) || b.IsLocal(s.Address.Base) {
+		return r.Address.Base == s.Address.Base
+	}
 	constant := r.Row == nil && alias.Constant(b.module, p) || s.Row == nil && alias.Constant(b.module, q)
-	return !distinct && !constant
+	return !distinct && !constant && !b.outOfReach(r, s) && !b.outOfReach(s, r)
+}
+
+// outOfReach reports whether r is in an object to which the pointer of s cannot lead, since that is loaded.
+func (b *builder) outOfReach(r, s *detect.Reference) bool {
+	pointer, _ := alias.Object(s.Address.Base.Class.Value).(*ir.Instr)
+	loaded := s.Row != nil || pointer != nil && pointer.Op == ir.Load
+	return loaded && r.Row == nil && alias.NeverLoaded(alias.Object(r.Address.Base.Class.Value), b.Users)
 }
 
 // mayFeed reports whether an invariant load may see what a write has stored. It runs before all of the
@@ -61,9 +71,6 @@ func (m *memory) separate() error {
 			}
 		}
 	}
-	if len(m.doubts) > maxAliasChecks {
-		return detect.Refuse(detect.TooComplex, nil, "the guard would compare more than %d pairs of arrays", maxAliasChecks)
-	}
 	return nil
 }
 
@@ -76,11 +83,10 @@ func (m *memory) separatePair(a, b *array) error {
 	if oneObject && modelled && (a.lane != b.lane || t.anywhere || u.anywhere) {
 		return nil
 	}
-	if u.anywhere {
-		t, u = u, t
-	}
-	if t.anywhere {
-		return m.unbounded(t.Reference, u.Reference)
+	for _, pair := range [][2]*array{{a, b}, {b, a}} {
+		if i := slices.IndexFunc(pair[0].touches, func(t *touch) bool { return t.anywhere && !m.canBound(t) }); i >= 0 {
+			return m.unbounded(pair[0].touches[i].Reference, pair[1].touches[0].Reference)
+		}
 	}
 	if oneObject {
 		if overlap, ok := m.overlap(a.touches, b.touches); ok {
@@ -88,7 +94,7 @@ func (m *memory) separatePair(a, b *array) error {
 			m.guard.forbid(top, top.points.IntersectParams(overlap.RemoveDivs()), m.apart(a, b))
 			return nil
 		}
-		if t.Row != nil {
+		if t.Row != nil || m.IsLocal(t.Address.Base) {
 			return m.apart(a, b).refuse(detect.Shapeless, "which it cannot test in every row")
 		}
 	}
@@ -103,12 +109,12 @@ func (b *builder) unbounded(r, other *detect.Reference) *detect.Refusal {
 
 // screenUnbounded finds the plainest case that separate would refuse, before time goes into isl.
 // In code that is not numeric, it is the fate of most regions.
-func (b *builder) screenUnbounded(u users) *detect.Refusal {
+func (b *builder) screenUnbounded() *detect.Refusal {
 	counts := func(r *detect.Reference) bool {
-		return r.Row == nil && r.Type != nil && (r.Write || len(u[r.Instr]) > 0 && !slices.Contains(b.Required, b.ClassOf(r.Instr)))
+		return r.Row == nil && r.Type != nil && (r.Write || len(b.Users[r.Instr]) > 0 && !slices.Contains(b.Required, b.ClassOf(r.Instr)))
 	}
 	for _, r := range b.References {
-		if !counts(r) || traceable(r.Address.Sub(r.Address.Base.Poly())) {
+		if !counts(r) || r.Span != nil || traceable(r.Address.Sub(r.Address.Base.Poly())) {
 			continue
 		}
 		for _, other := range b.References {
@@ -128,69 +134,4 @@ func (m *memory) apart(a, b *array) cause {
 		return cause{scop.CheckAlias, "the parts of " + m.nameOf(t) + " do not overlap", t.Instr}
 	}
 	return cause{scop.CheckAlias, m.nameOf(t) + " and " + m.nameOf(u) + " do not overlap", t.Instr}
-}
-
-// An extent is the addresses from start to below end.
-type extent struct{ start, end *scop.Expr }
-
-// checkOverlaps adds a comparison of address ranges for each pair in doubt.
-func (m *memory) checkOverlaps() error {
-	extents := map[*array]*extent{}
-	var besideRows []*array
-	for _, pair := range m.doubts {
-		if pair[0].table() != nil || pair[1].table() != nil {
-			for _, a := range pair {
-				if a.table() == nil && !slices.Contains(besideRows, a) {
-					besideRows = append(besideRows, a)
-				}
-			}
-			continue
-		}
-		for _, a := range pair {
-			if _, ok := extents[a]; !ok {
-				extents[a] = m.extentOf(a)
-			}
-		}
-		if x, y := extents[pair[0]], extents[pair[1]]; x != nil && y != nil {
-			apart := scop.Apply(scop.OpOr, scop.Apply(scop.OpLE, x.end, y.start), scop.Apply(scop.OpLE, y.end, x.start))
-			m.guard.check(apart, m.apart(pair[0], pair[1]))
-		}
-	}
-	return m.checkRows(besideRows)
-}
-
-// extentOf returns the addresses of a box around all touches of an array, or nil if none ever runs.
-// For an array of rows, they count from the start of a row.
-func (m *memory) extentOf(a *array) *extent {
-	first := a.touches[0]
-	start := []*scop.Expr{scop.Address(first.Address.Base.Class.Value)}
-	if first.Row != nil {
-		start[0] = scop.Const(0)
-	}
-	if !a.offset.IsZero() {
-		start = append(start, m.affine.invariant(a.offset))
-	}
-	end := append(slices.Clone(start), scop.Const(first.size))
-	for dim, stride := range a.strides {
-		values := m.subscriptValues(a.touches, dim).IntersectParams(m.guard.context)
-		lo, hi := extreme(scop.OpMin, values), extreme(scop.OpMax, values)
-		if lo == nil {
-			return nil
-		}
-		bytes := m.affine.invariant(stride)
-		lo, hi = scop.Apply(scop.OpMul, bytes, lo), scop.Apply(scop.OpMul, bytes, hi)
-		if !a.written() && !m.notNegative(stride) {
-			lo, hi = scop.Apply(scop.OpMin, lo, hi), scop.Apply(scop.OpMax, lo, hi)
-		}
-		start, end = append(start, lo), append(end, hi)
-	}
-	return &extent{scop.Apply(scop.OpAdd, start...), scop.Apply(scop.OpAdd, end...)}
-}
-
-// notNegative reports whether an invariant is at least 0 wherever generated code runs.
-func (m *memory) notNegative(p scev.Poly) bool {
-	if p.Range().Lo >= 0 {
-		return true
-	}
-	return p.Affine() && m.guard.context.IsSubset(m.affine.nonNegative(p, frame{loop: m.outer()}).Params())
 }

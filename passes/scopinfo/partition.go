@@ -5,17 +5,11 @@ import (
 	"slices"
 
 	"github.com/polly-go/polly-go/internal/analysis/alias"
+	"github.com/polly-go/polly-go/internal/analysis/fortran"
 	"github.com/polly-go/polly-go/internal/analysis/scev"
 	"github.com/polly-go/polly-go/internal/isl"
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/internal/scop/detect"
-	"github.com/polly-go/polly-go/ir"
-)
-
-// A Fortran descriptor holds the byte stride of dimension d at firstStride + d·dimensionBytes.
-const (
-	firstStride    = 40
-	dimensionBytes = 24
 )
 
 // descriptorDimension returns the dimension whose stride a parameter seems to be, in a Fortran descriptor.
@@ -23,12 +17,7 @@ func (b *builder) descriptorDimension(a *scev.Atom) (int64, bool) {
 	if a == nil || a.Kind != scev.Param {
 		return 0, false
 	}
-	load, ok := a.Class.Value.(*ir.Instr)
-	if !ok || load.Op != ir.Load || load.Typ.Bits != 64 {
-		return 0, false
-	}
-	_, offset := alias.Strip(b.module.Layout, load.Args[0])
-	return (offset - firstStride) / dimensionBytes, offset >= firstStride && (offset-firstStride)%dimensionBytes == 0
+	return fortran.StrideDimension(b.module.Layout, a.Class.Value)
 }
 
 // assumeContiguous takes the first stride of a Fortran array to be the size of an element.

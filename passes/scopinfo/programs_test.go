@@ -38,7 +38,7 @@ func symbol(got testkit.Result, function string) string {
 }
 
 func flagsFor(k *testkit.Kit, source string) []string {
-	return map[string][]string{".cpp": {"-std=c++20"}, ".f90": {"-module-dir", k.Dir}}[filepath.Ext(source)]
+	return map[string][]string{".cpp": {"-std=c++20"}, ".f90": {"-module-dir", k.Dir, "-ffp-contract=off"}}[filepath.Ext(source)]
 }
 
 func requireModelled(t *testing.T, k *testkit.Kit, file string, form testkit.Form, passes string) {
@@ -69,6 +69,10 @@ func TestLoopsAsPeopleWriteThem(t *testing.T) {
 		{"styles.cpp", []testkit.Form{testkit.Light, testkit.O2}},
 		{"styles.rs", []testkit.Form{testkit.O2}},
 		{"styles.f90", []testkit.Form{testkit.O2}},
+		{"everyday.c", []testkit.Form{testkit.Light}},
+		{"everyday.cpp", []testkit.Form{testkit.Light}},
+		{"everyday.rs", []testkit.Form{testkit.O2}},
+		{"everyday.f90", []testkit.Form{testkit.Light}},
 	}
 	for _, test := range tests {
 		for _, form := range test.forms {
@@ -97,7 +101,7 @@ func TestTheOldestClang(t *testing.T) {
 
 // A model that leaves out a dependence gives the right result only as long as nothing is reordered.
 func TestModelsBearReordering(t *testing.T) {
-	for _, file := range []string{"memory.c", "styles.cpp"} {
+	for _, file := range []string{"memory.c", "styles.cpp", "everyday.c", "everyday.cpp"} {
 		t.Run(file, func(t *testing.T) {
 			t.Parallel()
 			requireModelled(t, testkit.New(t), file, testkit.Light, "scops,simplify,optree,delicm,schedule<force>,codegen")

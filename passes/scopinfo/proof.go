@@ -83,17 +83,22 @@ func (g *guard) prove(at place, c *scev.Cond) *scop.Expr {
 }
 
 // atLeast returns a formula that implies that the multilinear p is at least that much throughout a place.
-// It bounds p at the corners of a box around the place.
 func (g *guard) atLeast(at place, p scev.Poly, least int64) *scop.Expr {
 	if p.Overflow {
 		return scop.Holds(g.b.a.Set("{ : false }"))
 	}
+	return scop.Apply(scop.OpLE, scop.Const(least), g.lowerBound(at, p))
+}
+
+// lowerBound returns a formula that is at most the multilinear p throughout a place. It bounds p at the
+// corners of a box around the place.
+func (g *guard) lowerBound(at place, p scev.Poly) *scop.Expr {
 	if either, or, needsBoth, ok := unfold(p, func(a *scev.Atom) bool { return !a.Affine && a.Varies }); ok {
-		op := scop.OpOr
+		op := scop.OpMax
 		if needsBoth {
-			op = scop.OpAnd
+			op = scop.OpMin
 		}
-		return scop.Apply(op, g.atLeast(at, either, least), g.atLeast(at, or, least))
+		return scop.Apply(op, g.lowerBound(at, either), g.lowerBound(at, or))
 	}
 	fixed := p.Filter(func(t scev.Term) bool { return t.Poly().Invariant() })
 	moving := p.Sub(fixed)
@@ -102,15 +107,15 @@ func (g *guard) atLeast(at place, p scev.Poly, least int64) *scop.Expr {
 	if other := byCounter(moving); slices.ContainsFunc(other, func(p product) bool { return len(p.factor.Terms) > 1 }) {
 		boxes = append(boxes, other)
 	}
-	var proofs []*scop.Expr
+	var bounds []*scop.Expr
 	for _, products := range boxes {
 		sum := []*scop.Expr{g.b.affine.invariant(fixed)}
 		for _, p := range products {
 			sum = append(sum, g.least(at, p))
 		}
-		proofs = append(proofs, scop.Apply(scop.OpLE, scop.Const(least), scop.Apply(scop.OpAdd, sum...)))
+		bounds = append(bounds, scop.Apply(scop.OpAdd, sum...))
 	}
-	return scop.Apply(scop.OpOr, proofs...)
+	return scop.Apply(scop.OpMax, bounds...)
 }
 
 // A product is an invariant factor times an affine index.

@@ -16,7 +16,7 @@ import (
 const minGuessedRow = 16
 
 // splitAtConstant splits a dimension such as [48i + j] in two, at the longest constant stride that suits.
-func (l *layout) splitAtConstant(dim int) {
+func (l *layout) splitAtConstant(dim int) error {
 	var lengths []int64
 	for _, t := range l.touches {
 		for _, scale := range t.scales {
@@ -43,9 +43,27 @@ func (l *layout) splitAtConstant(dim int) {
 			for i, t := range l.touches {
 				t.subscripts = trial.touches[i].subscripts
 			}
-			return
+			return nil
+		}
+		if t := trial.spoiler(dim+1, length); t != nil {
+			return detect.Refuse(detect.Shapeless, t.Instr, "%s is indexed both by rows and as one long row", l.nameOf(t))
 		}
 	}
+	return nil
+}
+
+// spoiler returns a touch in a single loop beside the nests, if only such keep the array from having
+// rows. The nests are better off without it.
+func (l *layout) spoiler(dim int, length int64) *touch {
+	beside := func(t *touch) bool {
+		loop := l.loopOf(t.Instr.Block)
+		return t.subscripts[dim-1].IsConst() && (loop == l.outer() || loop.Parent == l.outer() && len(loop.Children) == 0)
+	}
+	rest := &layout{memory: l.memory, strides: l.strides, touches: slices.DeleteFunc(slices.Clone(l.touches), beside)}
+	if len(rest.touches) == len(l.touches) || len(l.Nests()) == 1 || !rest.suits(dim, length) {
+		return nil
+	}
+	return l.touches[slices.IndexFunc(l.touches, beside)]
 }
 
 // stepsAlong counts the touches whose source multiplies by a length, and that have another counter too.
@@ -135,10 +153,7 @@ func (l *layout) declaresRows(t *touch, stride scev.Poly) bool {
 // flatTouch returns a touch that seems to run through the whole array with one subscript: it stays
 // in one row, and its length has nothing to do with that of the rows.
 func (l *layout) flatTouch(dim int) *touch {
-	lengthParams := func(t *touch) []*scev.Atom {
-		values := l.values(t.place, t.subscripts[dim])
-		return l.affine.involved(values.RemoveDivs().DropConstraintsNotInvolvingDims(isl.Out, 0, 1))
-	}
+	lengthParams := func(t *touch) []*scev.Atom { return l.lengthOf(t, t.subscripts[dim]) }
 	inOneRow := func(t *touch) bool { return t.subscripts[dim-1].Invariant() }
 	if !slices.ContainsFunc(l.touches, inOneRow) {
 		return nil
@@ -152,11 +167,27 @@ func (l *layout) flatTouch(dim int) *touch {
 	}
 	for _, t := range l.touches {
 		if inOneRow(t) && t.subscripts[dim-1].IsConst() && !t.subscripts[dim].Invariant() &&
-			slices.ContainsFunc(lengthParams(t), func(a *scev.Atom) bool { return !slices.Contains(usual, a) }) {
+			(slices.ContainsFunc(lengthParams(t), func(a *scev.Atom) bool { return !slices.Contains(usual, a) }) || l.fillsAll(t, dim)) {
 			return t
 		}
 	}
 	return nil
+}
+
+// minFilled is the constant length from which a single loop is taken to fill an array, rather than a row of it.
+const minFilled = 1024
+
+// fillsAll reports whether a touch has a large constant length, though the rows have no constant one.
+func (l *layout) fillsAll(t *touch, dim int) bool {
+	length := func(t *touch) int64 {
+		if r := l.constantBounds(t, t.subscripts[dim]); r.Bounded() {
+			return r.Hi - r.Lo + 1
+		}
+		return 0
+	}
+	own := length(t)
+	return own >= minFilled && !l.strides[dim-1].IsConst() &&
+		!slices.ContainsFunc(l.touches, func(u *touch) bool { return !u.subscripts[dim-1].IsConst() && 2*length(u) > own })
 }
 
 // subscriptValues returns { [v] }, the values of one subscript in all the touches.

@@ -43,7 +43,7 @@ func (c *code) isInduction(phi *ir.Instr) bool {
 		return false
 	}
 	x := c.Of(phi)
-	return computable(x.Poly) && (len(x.Needs) == 0 || c.Func.Loops.Headed(phi.Block) != nil) &&
+	return x.Computable() && (len(x.Needs) == 0 || c.Func.Loops.Headed(phi.Block) != nil) &&
 		(x.Base != nil) == (phi.Typ.Kind == ir.Pointer) && (x.Base == nil || x.Base.Kind == scev.Param) &&
 		!slices.ContainsFunc(x.Loads, func(load *scev.Class) bool { return !slices.Contains(c.Required, load) })
 }
@@ -199,7 +199,7 @@ func (c *code) markLiveOuts() {
 	private := c.privateBlocks()
 	for _, block := range c.Live() {
 		for _, def := range block.Instrs {
-			if !slices.ContainsFunc(c.users[def], func(user *ir.Instr) bool { return usedBeyond(def, user, private) }) {
+			if !slices.ContainsFunc(c.Users[def], func(user *ir.Instr) bool { return usedBeyond(def, user, private) }) {
 				continue
 			}
 			skippable := slices.ContainsFunc(c.Func.Preds(c.Region.Exit), func(p *ir.Block) bool {

@@ -34,7 +34,6 @@ func New() *pipeline.Pass {
 type modeller struct {
 	unit      *pipeline.Unit
 	finder    *detect.Finder
-	users     users
 	onlyNests bool
 }
 
@@ -44,7 +43,7 @@ func run(ctx context.Context, u *pipeline.Unit, opts pipeline.Options) error {
 	if len(detections) == 0 {
 		return nil
 	}
-	m := &modeller{unit: u, finder: detect.NewFinder(u.Module, u.Func), users: usersIn(u.Func), onlyNests: opts["nests"] != 0}
+	m := &modeller{unit: u, finder: detect.NewFinder(u.Module, u.Func), onlyNests: opts["nests"] != 0}
 	for _, d := range detections {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -54,8 +53,20 @@ func run(ctx context.Context, u *pipeline.Unit, opts pipeline.Options) error {
 	return nil
 }
 
-// budgetShare is the part of the budget that one attempt gets, since each level of a nest may take another.
-const budgetShare = 0.3
+// budgetShare returns the part of the budget that one attempt gets. It is small for a nest of the usual
+// size, since each level may take another attempt, and grows with the accesses of a large one.
+func budgetShare(region flow.Region) float64 {
+	const least, most, usualAccesses = 0.3, 2.0, 40
+	accesses := 0
+	for _, b := range region.Blocks {
+		for _, in := range b.Instrs {
+			if in.Op == ir.Load || in.Op == ir.Store {
+				accesses++
+			}
+		}
+	}
+	return min(max(least*float64(accesses)/usualAccesses, least), most)
+}
 
 // model adds the model of a region, or else those of its parts.
 func (m *modeller) model(region flow.Region, rejections []remark.Remark) {
@@ -72,7 +83,7 @@ func (m *modeller) model(region flow.Region, rejections []remark.Remark) {
 	}
 	var built *scop.Scop
 	var refusal *detect.Refusal
-	u.Isolate(budgetShare, source.LoopLocation(u.Module, nests[0]), func(a *isl.Arena) error {
+	u.Isolate(budgetShare(region), source.LoopLocation(u.Module, nests[0]), func(a *isl.Arena) error {
 		var err error
 		if built, err = m.build(a, region); errors.As(err, &refusal) {
 			return nil

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/polly-go/polly-go/internal/analysis/scev"
+	"github.com/polly-go/polly-go/internal/isl"
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/internal/scop/detect"
 	"github.com/polly-go/polly-go/ir"
@@ -82,19 +83,61 @@ func (m *memory) parametricStrides(touches []*touch) []scev.Poly {
 	for _, alike := range groupBy(steps, func(c candidate) string { return scev.Term{Coef: 1, Atoms: c.stride.Terms[0].Atoms}.Poly().Key() }) {
 		chosen = append(chosen, chooseStride(alike, scales))
 	}
+	var innermost []*scev.Atom
+	if len(chosen) > 1 {
+		innermost = m.lengthParams(touches)
+	}
+	holdsRow := func(c candidate) int {
+		return len(slices.DeleteFunc(paramsOf(c.stride), func(a *scev.Atom) bool { return !slices.Contains(innermost, a) }))
+	}
 	slices.SortStableFunc(chosen, func(c, d candidate) int {
 		x, okX := m.descriptorDimension(c.stride.Atom())
 		y, okY := m.descriptorDimension(d.stride.Atom())
 		if okX && okY {
 			return cmp.Compare(y, x)
 		}
-		return cmp.Or(d.stride.Degree()-c.stride.Degree(), c.depth-d.depth)
+		return cmp.Or(d.stride.Degree()-c.stride.Degree(), holdsRow(c)-holdsRow(d), c.depth-d.depth)
 	})
+	for i := range max(len(chosen)-1, 0) {
+		chosen[i].stride = shortened(chosen[i].stride, touches)
+	}
 	strides := make([]scev.Poly, len(chosen))
 	for i, c := range chosen {
 		strides[i] = c.stride
 	}
 	return strides
+}
+
+// lengthParams returns the parameters that bound the loops which step through some touches by a constant.
+// A stride that has one of them is likely to be that of the shortest rows.
+func (m *memory) lengthParams(touches []*touch) []*scev.Atom {
+	var params []*scev.Atom
+	for _, t := range touches {
+		column := t.offset.Filter(func(term scev.Term) bool { return len(term.Atoms) == 1 && term.Atoms[0].Varies })
+		if isSubscript(column, t.frame) && len(t.offset.Terms) > len(column.Terms)+1 {
+			params = append(params, m.lengthOf(t, column)...)
+		}
+	}
+	return params
+}
+
+// lengthOf returns the parameters that bound a subscript.
+func (m *memory) lengthOf(t *touch, subscript scev.Poly) []*scev.Atom {
+	return m.affine.involved(m.values(t.place, subscript).RemoveDivs().DropConstraintsNotInvolvingDims(isl.Out, 0, 1))
+}
+
+// shortened returns the fraction of a stride at which touches start, as three tensors do in rows of 3·width.
+func shortened(stride scev.Poly, touches []*touch) scev.Poly {
+	if len(stride.Terms) > 1 {
+		return stride
+	}
+	part := stride.Terms[0]
+	for _, t := range touches {
+		if i := slices.IndexFunc(t.offset.Terms, sameMonomial(part)); i >= 0 {
+			part.Coef = scev.GCD(part.Coef, t.offset.Terms[i].Coef)
+		}
+	}
+	return part.Poly()
 }
 
 func sameMonomial(t scev.Term) func(scev.Term) bool {
@@ -124,7 +167,7 @@ func chooseStride(steps []candidate, scales []scev.Poly) candidate {
 		best.stride = slices.MinFunc(forms, func(p, q scev.Poly) int { return len(p.Terms) - len(q.Terms) })
 	}
 	lead := best.stride.Terms[0].Coef
-	if scaled, ok := best.stride.Scale(factor).Shrink(lead); ok {
+	if scaled, ok := best.stride.Scale(factor).Shrink(max(lead, -lead)); ok {
 		best.stride = scaled
 	} else {
 		best.stride = scev.Term{Coef: factor, Atoms: best.stride.Terms[0].Atoms}.Poly()
@@ -147,7 +190,9 @@ func (l *layout) finish(lane int) error {
 		l.moveIntoRows(dim)
 	}
 	for dim := 0; dim < len(l.strides); dim++ {
-		l.splitAtConstant(dim)
+		if err := l.splitAtConstant(dim); err != nil {
+			return err
+		}
 	}
 	if last := len(l.strides) - 1; last > 0 && !slices.ContainsFunc(l.touches, func(t *touch) bool { return !t.subscripts[last].IsZero() }) {
 		l.strides = l.strides[:last]
@@ -160,6 +205,9 @@ func (l *layout) finish(lane int) error {
 	for _, t := range l.touches {
 		t.array = a
 		l.recordDelinearized(t)
+	}
+	if l.IsLocal(a.base) {
+		l.assumeFromZero(a)
 	}
 	return l.assumeRowsApart(a)
 }

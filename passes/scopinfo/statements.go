@@ -15,7 +15,7 @@ import (
 )
 
 // maxStatements bounds the statements of a model, since dependences are found between each two.
-const maxStatements = 128
+const maxStatements = 512
 
 // addStatements cuts the segments into statements, and schedules them in the order of the source.
 func (b *builder) addStatements(c *code, m *memory) error {

@@ -29,7 +29,7 @@ type sweep struct {
 func (c *code) sweepOf(in *ir.Instr) *sweep {
 	refs := c.refs[in]
 	if len(refs) == 0 || refs[0].Length == nil || !refs[0].Length.Static() ||
-		slices.ContainsFunc(refs, func(r *detect.Reference) bool { return !computable(r.Address.Poly) }) {
+		slices.ContainsFunc(refs, func(r *detect.Reference) bool { return !r.Address.Computable() }) {
 		return nil
 	}
 	kind, length := effect.Of(c.module, in), refs[0].Length

@@ -48,19 +48,23 @@ func (m *memory) loadedRows(table *detect.Table) isl.Set {
 	return rows.Coalesce()
 }
 
-// watchTables assumes that the tables stay as they are, and that the guard may read each row's pointer:
-// it must lie between two that the original reads.
+// readableRows returns { [r] }, the entries that the guard may read: those between two that the original reads.
+func (m *memory) readableRows(table *detect.Table) isl.Set {
+	loaded := m.loadedRows(table)
+	if m.Func.Sanitized() {
+		return loaded
+	}
+	return loaded.Apply(m.a.Map("{ [r] -> [s] : s >= r }")).Intersect(loaded.Apply(m.a.Map("{ [r] -> [s] : s <= r }")))
+}
+
+// watchTables assumes that the tables stay as they are, and that the guard may read each row's pointer.
 func (m *memory) watchTables() error {
 	for _, table := range m.Tables {
 		arrays := m.arraysIn(table)
 		if len(arrays) == 0 {
 			continue
 		}
-		loaded := m.loadedRows(table)
-		between := loaded.Apply(m.a.Map("{ [r] -> [s] : s >= r }")).Intersect(loaded.Apply(m.a.Map("{ [r] -> [s] : s <= r }")))
-		if m.Func.Sanitized() {
-			between = loaded
-		}
+		between := m.readableRows(table)
 		for _, a := range arrays {
 			for _, t := range a.touches {
 				if !m.exact(t) {

@@ -2,7 +2,6 @@ package scopinfo
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/polly-go/polly-go/internal/analysis/cfg"
 	"github.com/polly-go/polly-go/internal/analysis/effect"
@@ -24,8 +23,10 @@ func (c *code) isTemporary(base ir.Value) bool {
 	}
 	derived := []*ir.Instr{object}
 	for i := 0; i < len(derived); i++ {
-		for _, user := range c.users[derived[i]] {
+		for _, user := range c.Users[derived[i]] {
 			switch {
+			case c.Avoided[user.Block] && user.Op != ir.GetElementPtr && user.Op != ir.Phi && object == base && c.Func.Loops.Of(object.Block) == c.outer() && object.Call != nil:
+				// Where it runs, so does all of the original.
 			case user.Op == ir.GetElementPtr, user.Op == ir.BitCast, user.Op == ir.Phi && object.Call != nil:
 				if !slices.Contains(derived, user) {
 					derived = append(derived, user)
@@ -35,7 +36,7 @@ func (c *code) isTemporary(base ir.Value) bool {
 					renewals = append(renewals, user.Block)
 				}
 			case user.Op == ir.Store && user.Args[0] != derived[i], effect.Of(c.module, user) == effect.Fill:
-			case user.Op == ir.ICmp, c.frees(user), c.onlyMeasures(user):
+			case user.Op == ir.ICmp, effect.Frees(c.module, user), c.onlyMeasures(user):
 			case !c.Inside(user), user.Op != ir.Load && effect.Of(c.module, user) != effect.Copy:
 				return false
 			case slices.ContainsFunc(c.refs[user], func(r *detect.Reference) bool {
@@ -81,24 +82,10 @@ func (c *code) allocationOf(base ir.Value) *ir.Instr {
 			in, ok = in.Args[1-null].(*ir.Instr)
 		}
 	}
-	if ok && (in.Op == ir.Alloca || c.callsAllocator(in, "alloc", "malloc", "calloc", "aligned_alloc", "_Znwm", "_Znam") && in.Call.ResultAttrs.Has("noalias")) {
+	if ok && effect.Allocates(c.module, in) {
 		return in
 	}
 	return nil
-}
-
-func (c *code) frees(in *ir.Instr) bool {
-	return c.callsAllocator(in, "free", "free", "_ZdlPv", "_ZdlPvm", "_ZdaPv", "_ZdaPvm")
-}
-
-// callsAllocator reports whether in calls a function of that allockind, or the library's own function
-// of one of the names.
-func (c *code) callsAllocator(in *ir.Instr, kind string, names ...string) bool {
-	if in.Call == nil || c.module.Expand(in.Call.Attrs).Has("nobuiltin") {
-		return false
-	}
-	kinds, _ := effect.Attributes(c.module, in).Arg("allockind")
-	return slices.Contains(names, in.Callee()) || slices.Contains(strings.Split(strings.Trim(kinds, `"`), ","), kind)
 }
 
 // onlyMeasures reports whether in takes an address just to subtract it from another, or another from it.
@@ -107,7 +94,7 @@ func (c *code) onlyMeasures(in *ir.Instr) bool {
 		cast, ok := v.(*ir.Instr)
 		return ok && cast.Op == ir.PtrToInt
 	}
-	return isAddress(in) && !slices.ContainsFunc(c.users[in], func(user *ir.Instr) bool {
+	return isAddress(in) && !slices.ContainsFunc(c.Users[in], func(user *ir.Instr) bool {
 		return user.Op != ir.Sub || !isAddress(user.Args[0]) || !isAddress(user.Args[1])
 	})
 }

@@ -131,13 +131,18 @@ func Dereferenceable(m *ir.Module, pointer ir.Value, size int64) bool {
 	case *ir.Param:
 		bytes, _ := v.Attrs.Arg("dereferenceable")
 		extent, _ = strconv.ParseInt(bytes, 10, 64)
+		if copied, ok := v.Attrs.Arg("byval"); ok {
+			if t, err := m.ParseType(copied); err == nil {
+				extent = m.Layout.SizeOf(t)
+			}
+		}
 	case *ir.Global:
 		if variable := m.Variable(v.Name); variable != nil && !variable.Prefix.Has("extern_weak") {
 			extent = m.Layout.SizeOf(variable.Elem)
 		}
 	case *ir.Instr:
-		if v.Op == ir.Alloca && len(v.Args) == 0 {
-			extent = m.Layout.SizeOf(v.Elem)
+		if v.Op == ir.Alloca {
+			extent = SlotSize(m.Layout, v)
 		}
 	}
 	return offset >= 0 && offset+size <= extent

@@ -10,3 +10,15 @@ func StoreSize(layout *ir.Layout, t *ir.Type) int64 {
 	}
 	return layout.SizeOf(t)
 }
+
+// SlotSize returns the bytes of an alloca, or 0 unless they are a constant.
+func SlotSize(layout *ir.Layout, slot *ir.Instr) int64 {
+	count := int64(1)
+	if len(slot.Args) > 0 {
+		count, _ = ir.IntValue(slot.Args[0])
+	}
+	if count != int64(int32(count)) || len(slot.Flags) > 0 {
+		return 0
+	}
+	return max(count, 0) * layout.SizeOf(slot.Elem)
+}

@@ -1,6 +1,7 @@
 package alias
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -20,11 +21,13 @@ func NeverFeeds(m *ir.Module, store, load *ir.Instr) bool {
 	if !DistinctTypes(m, stored, loaded) {
 		return false
 	}
-	name := func(node string) string { return m.Node(node).Operands[0] }
-	path := ancestry(m, loaded)
-	root := name(path[len(path)-1])
-	return root == `!"Simple C/C++ TBAA"` || root == `!"Simple C++ TBAA"` ||
-		strings.HasPrefix(root, `!"Flang `) && name(path[0]) == `!"descriptor member"`
+	return NamesType(m, loaded) || m.Node(ancestry(m, loaded)[0]).Operands[0] == `!"descriptor member"`
+}
+
+// NamesType reports whether a !tbaa tag is one of C or C++, which says the same in any call.
+func NamesType(m *ir.Module, tag string) bool {
+	path := ancestry(m, tag)
+	return path != nil && slices.Contains([]string{`!"Simple C/C++ TBAA"`, `!"Simple C++ TBAA"`}, m.Node(path[len(path)-1]).Operands[0])
 }
 
 // DistinctTypes reports whether two !tbaa tags name unrelated types. That is a hint, and no proof that
@@ -59,6 +62,29 @@ func ancestry(m *ir.Module, tag string) []string {
 			return path
 		}
 		path = append(path, node.Operands[1])
+	}
+	return nil
+}
+
+// SameStruct reports whether two loads from one pointer take it to lead to the same type of struct.
+func SameStruct(m *ir.Module, x, y *ir.Instr) bool {
+	if p, q := x.Metadata("tbaa"), y.Metadata("tbaa"); InStruct(m, p) && InStruct(m, q) {
+		a, b := m.Node(p).Operands, m.Node(q).Operands
+		_, atX := Strip(m.Layout, x.Args[0])
+		_, atY := Strip(m.Layout, y.Args[0])
+		return a[0] == b[0] && a[2] == fmt.Sprint("i64 ", atX) && b[2] == fmt.Sprint("i64 ", atY)
+	}
+	p, q := outerStruct(m.Layout, x.Args[0]), outerStruct(m.Layout, y.Args[0])
+	return p != nil && q != nil && p.Equal(q)
+}
+
+// outerStruct returns the struct whose member the first step from an address's base selects, or nil.
+func outerStruct(layout *ir.Layout, pointer ir.Value) *ir.Type {
+	base, offset := Strip(layout, pointer)
+	for in := Operation(pointer); in != nil && (in.Op == ir.GetElementPtr || in.Op == ir.BitCast); in = Operation(in.Args[0]) {
+		if in.Op == ir.GetElementPtr && in.Args[0] == base && in.Elem.Kind == ir.Struct && in.Args[1].Ref() == "0" && offset < layout.SizeOf(in.Elem) {
+			return in.Elem
+		}
 	}
 	return nil
 }

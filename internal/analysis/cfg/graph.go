@@ -126,3 +126,17 @@ func Incoming(phi *ir.Instr, pred *ir.Block) ir.Value {
 	}
 	return nil
 }
+
+// Users lists the instructions of f that use each instruction or parameter, once for each use.
+func Users(f *ir.Func) map[ir.Value][]*ir.Instr {
+	users := map[ir.Value][]*ir.Instr{}
+	for in := range f.Instrs {
+		for operand := range in.Operands {
+			switch (*operand).(type) {
+			case *ir.Instr, *ir.Param:
+				users[*operand] = append(users[*operand], in)
+			}
+		}
+	}
+	return users
+}

@@ -108,6 +108,9 @@ func ofCall(m *ir.Module, in *ir.Instr) Kind {
 	case slices.ContainsFunc([]string{"noreturn", "returns_twice", "noduplicate", "speculative_load_hardening"}, attrs.Has):
 		return Unknown
 	}
+	if isComplexArithmetic(in) {
+		return Pure
+	}
 	math := isMath(callee) && !attrs.Has("nobuiltin")
 	returns := math || attrs.Has("nounwind") && attrs.Has("willreturn")
 	if name := Intrinsic(in); name != "" && !onlyComputes(name) || name == "" && !returns {
@@ -212,6 +215,12 @@ func isMath(f *ir.Func) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return strings.Contains(mathFunctions, " "+name+" ") })
 }
 
+// isComplexArithmetic reports whether in has the compiler's runtime multiply or divide, as it does
+// where a part is not finite. On some targets the result goes through memory.
+func isComplexArithmetic(in *ir.Instr) bool {
+	return slices.Contains([]string{"__mulsc3", "__muldc3", "__divsc3", "__divdc3"}, in.Callee()) && len(in.Args) == 4 && in.Typ.Kind != ir.Void
+}
+
 // LocatesErrno reports whether in is the call by which the C library finds errno.
 func LocatesErrno(in *ir.Instr) bool {
 	return slices.Contains([]string{"__errno_location", "__errno", "__error", "_errno"}, in.Callee())
@@ -236,6 +245,9 @@ func Speculatable(in *ir.Instr) bool {
 func MayRaise(in *ir.Instr) bool {
 	return slices.Contains([]ir.Opcode{ir.FAdd, ir.FSub, ir.FMul, ir.FDiv, ir.FRem, ir.FPTrunc, ir.FPToSI, ir.FPToUI}, in.Op)
 }
+
+// IsDebug reports whether in only tells a debugger something.
+func IsDebug(in *ir.Instr) bool { return strings.HasPrefix(Intrinsic(in), "dbg.") }
 
 // IsLifetime reports whether in marks the start or the end of a stack slot's life.
 func IsLifetime(in *ir.Instr) bool { return strings.HasPrefix(Intrinsic(in), "lifetime.") }

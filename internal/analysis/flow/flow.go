@@ -103,13 +103,16 @@ func (f *Func) exits(l *cfg.Loop, succs func(*ir.Block) []*ir.Block) []*ir.Block
 	return exits
 }
 
+// Doomed reports whether b can only abort, panic or throw.
+func (f *Func) Doomed(b *ir.Block) bool { return f.doomed[b] }
+
 // Exits returns the targets of the normal edges that leave l.
 func (f *Func) Exits(l *cfg.Loop) []*ir.Block { return f.exits(l, f.Succs) }
 
 // Succs returns the distinct targets of the normal edges from b.
 func (f *Func) Succs(b *ir.Block) []*ir.Block { return f.succs[b] }
 
-// Preheader returns the one block that enters l, or nil unless l has the form that [Normalize] gives.
+// Preheader returns the one block that enters l, or nil unless l has its normal form.
 func (f *Func) Preheader(l *cfg.Loop) *ir.Block {
 	if preds := f.Preds(l.Header); len(preds) == 2 && len(l.Latches) == 1 && len(preds[0].Succs()) == 1 {
 		return preds[0]

@@ -22,7 +22,7 @@ type Class struct {
 	// Loads are the classes of the region's loads that the members depend on, this one included.
 	Loads []*Class
 	// Recipe is set if the function does not have the value yet. Its instructions compute it, and
-	// belong at the end of the region's entry.
+	// belong at the end of the block that they name.
 	Recipe []*ir.Instr
 	id     int
 }
@@ -66,16 +66,22 @@ func (e *Evolution) findClasses() {
 
 // findAvailableLoads numbers the loads before the region whose memory is unchanged when it starts.
 func (e *Evolution) findAvailableLoads() {
-	var loads []*ir.Instr
+	var loads, stores []*ir.Instr
+	m := e.Func.Module
 scan:
 	for b, budget := e.Region.Entry, maxLookBack; !e.Claimed[b]; b = e.Func.Preds(b)[0] {
 		for _, in := range slices.Backward(b.Instrs) {
-			kind := effect.Of(e.Func.Module, in)
-			if budget--; budget == 0 || kind.Writes() || effect.Intrinsic(in) == "lifetime.end" {
+			kind := effect.Of(m, in)
+			changes := func(store *ir.Instr) bool { return !alias.DistinctObjects(m, store.Args[1], in.Args[0]) }
+			switch budget--; {
+			case budget == 0, effect.Intrinsic(in) == "lifetime.end":
 				break scan
-			}
-			if kind == effect.Load {
+			case kind == effect.Store:
+				stores = append(stores, in)
+			case kind == effect.Load && !slices.ContainsFunc(stores, changes):
 				loads = append(loads, in)
+			case kind.Writes() && (!effect.ManagesStorage(m, in) || !effect.Allocates(m, in)):
+				break scan
 			}
 		}
 		if len(e.Func.Preds(b)) != 1 {
@@ -122,6 +128,12 @@ func (e *Evolution) classify(v ir.Value) *Class {
 	switch {
 	case in.Typ.Kind == ir.Void, in.Op == ir.Invoke, e.Varying[in]:
 		return nil
+	case e.Local[in]:
+		return e.numbered(in.Ref(), in)
+	case e.Lengths[in] != "":
+		class := e.numbered("length "+e.Lengths[in], in)
+		class.Loads = []*Class{class}
+		return class
 	case in.Op == ir.Phi:
 		return e.classifyPhi(in)
 	case kind == effect.Load:

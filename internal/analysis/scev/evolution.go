@@ -21,6 +21,11 @@ type Scope struct {
 	Boxed map[*cfg.Loop]bool
 	// Varying loads are not taken to be invariant.
 	Varying map[*ir.Instr]bool
+	// Local are the objects that the region makes and gives up itself. Each counts as one that is always there.
+	Local map[ir.Value]bool
+	// Lengths names, for a value that is the length of a row of some matrix, that matrix. All its rows
+	// are taken to be equally long.
+	Lengths map[*ir.Instr]string
 	// Claimed blocks belong to other regions. Only those of their values that are used outside last.
 	Claimed map[*ir.Block]bool
 }
@@ -237,6 +242,14 @@ func (e *Evolution) asUnsigned(x Expr, bits int) Expr {
 	}
 	x.unsigned = true
 	return x
+}
+
+// Signed is [Evolution.Of] with the premise that the polynomial is the signed value.
+func (e *Evolution) Signed(v ir.Value) Expr {
+	if x := asSigned(e.Of(v), e.bits(v)); x.checkable() {
+		return x
+	}
+	return asSigned(e.opaque(v), e.bits(v))
 }
 
 // Length describes v as a number of bytes.

@@ -255,6 +255,9 @@ func (e *Evolution) backEdges(l *cfg.Loop) (Expr, bool) {
 		return Expr{}, false
 	}
 	stay, counter := e.edge(from, exits).negate(), e.Counter(l)
+	if !stay.Affine() && !stay.A.Coefficient(counter).IsConst() {
+		stay = e.counted(stay, from)
+	}
 	// The loop goes on while gap is positive, or not zero.
 	var gap Poly
 	premises := Premises{Loads: stay.Loads}

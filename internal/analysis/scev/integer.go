@@ -66,7 +66,7 @@ func (x Expr) scaledBy(factor Poly) []Poly {
 	if x.Invariant() || !factor.Invariant() || factor.IsZero() {
 		return nil
 	}
-	scales := []Poly{factor.Positive()}
+	scales := []Poly{factor.Size()}
 	for _, s := range x.Scales {
 		scales = append(scales, s.Mul(scales[0]))
 	}

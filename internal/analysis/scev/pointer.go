@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/polly-go/polly-go/internal/analysis/alias"
+	"github.com/polly-go/polly-go/internal/analysis/fortran"
 	"github.com/polly-go/polly-go/ir"
 )
 
@@ -28,24 +29,57 @@ func (e *Evolution) offset(gep *ir.Instr) (Expr, bool) {
 	steps, ok := alias.Steps(e.Func.Module.Layout, gep)
 	var sum Expr
 	for _, step := range steps {
-		index := constant(1)
+		bytes := constant(step.Bytes)
 		if step.Index != nil {
-			index = e.index(step.Index)
+			bytes = e.scaledIndex(step.Index, step.Bytes)
 		}
-		sum = arithmetic(ir.Add, sum, arithmetic(ir.Mul, index, constant(step.Bytes), nil), nil)
+		sum = arithmetic(ir.Add, sum, bytes, nil)
 	}
 	return sum, ok
 }
 
+// scaledIndex describes a subscript in bytes. Flang shifts an offset in bytes down to make one; that is
+// undone, on the premise that each stride in it is a whole number of elements.
+func (e *Evolution) scaledIndex(v ir.Value, size int64) Expr {
+	x := arithmetic(ir.Mul, e.index(v), constant(size), nil)
+	in, ok := v.(*ir.Instr)
+	if x.Computable() || !ok || e.bits(v) != e.Func.Module.Layout.PointerBits() {
+		return x
+	}
+	if in.Op == ir.Add && isShift(in.Args[0], size) != isShift(in.Args[1], size) {
+		return arithmetic(ir.Add, e.scaledIndex(in.Args[0], size), e.scaledIndex(in.Args[1], size), nil)
+	}
+	if !isShift(v, size) {
+		return x
+	}
+	bytes := e.Of(in.Args[0])
+	for _, t := range bytes.Terms {
+		i := slices.IndexFunc(t.Atoms, func(a *Atom) bool {
+			return a.Kind == Param && fortran.IsStride(e.Func.Module.Layout, a.Class.Value)
+		})
+		if i < 0 {
+			return x
+		}
+		bytes.Premises = bytes.needing(e.remainder(Floor, t.Atoms[i].Poly(), size), Range{})
+	}
+	return bytes
+}
+
+func isShift(v ir.Value, divisor int64) bool {
+	in, ok := v.(*ir.Instr)
+	if !ok || in.Op != ir.AShr {
+		return false
+	}
+	n, ok := shiftAmount(in)
+	return ok && 1<<n == divisor
+}
+
 // index describes a subscript, which is extended with its sign to the width of a pointer.
 func (e *Evolution) index(v ir.Value) Expr {
-	x := e.Of(v)
-	if width := e.bits(v); width < e.Func.Module.Layout.PointerBits() {
-		if x = asSigned(x, width); !x.checkable() {
-			return asSigned(e.opaque(v), width)
-		}
+	if e.bits(v) < e.Func.Module.Layout.PointerBits() {
+		return e.Signed(v)
 	}
-	return x
+	return e.Of(v)
 }
 
 // strayPointer describes a pointer that varies with data. If it stays in one object, that is its base.

@@ -213,6 +213,18 @@ func (p Poly) Positive() Poly {
 	return p
 }
 
+// Size returns p or -p, whichever is more likely to be a size. Where signs are mixed, as in hi - lo
+// or 620 - n, that is the one that the source wrote.
+func (p Poly) Size() Poly {
+	const smallMargin = 8
+	if slices.ContainsFunc(p.Terms, func(t Term) bool {
+		return t.Coef > 0 && (len(t.Atoms) > 0 || t.Coef > smallMargin*p.Plus(-t.Coef).Content())
+	}) {
+		return p
+	}
+	return p.Positive()
+}
+
 // IsZero reports whether p has no terms.
 func (p Poly) IsZero() bool { return len(p.Terms) == 0 }
 
@@ -275,6 +287,14 @@ func (p Poly) Static() bool {
 // Affine reports whether p is a piecewise quasi-affine function of counters and parameters.
 func (p Poly) Affine() bool {
 	return !p.Overflow && p.Degree() <= 1 && !p.any(func(a *Atom) bool { return !a.Affine })
+}
+
+// Computable reports whether a formula can give the value of p: its atoms are affine, or minima and maxima of such formulas.
+func (p Poly) Computable() bool {
+	return !p.Overflow && !p.any(func(a *Atom) bool {
+		unfolds := (a.Kind == Min || a.Kind == Max) && a.Args[0].Computable() && a.Args[1].Computable()
+		return !a.Affine && !unfolds
+	})
 }
 
 // Equal reports whether p and q are the same polynomial.

@@ -1,6 +1,7 @@
 package scev
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/polly-go/polly-go/internal/analysis/cfg"
@@ -10,18 +11,18 @@ import (
 
 // counted rewrites the exit test of a loop whose step is a parameter, such as i·step < n, as a bound
 // on its counter. It takes the step to be positive.
-func (e *Evolution) counted(t Test, l *cfg.Loop) Test {
+func (e *Evolution) counted(t Test, from *ir.Block) Test {
 	gap := t.A
 	switch t.Op {
 	case Not:
-		return e.counted(Test{t.Args[0], t.Premises}, l).negate()
+		return e.counted(Test{t.Args[0], t.Premises}, from).negate()
 	case Below:
 		gap, t.Premises = t.B.Sub(t.A).Plus(-1), t.needing(t.A, Range{0, Huge})
 	case NonNegative, Zero:
 	default:
 		return t
 	}
-	counter := e.Counter(l)
+	counter := e.Counter(e.Func.Loops.Of(from))
 	slope, first := gap.Coefficient(counter), gap.Substitute(counter, Poly{})
 	if slope.IsConst() || !slope.Invariant() || !first.Invariant() {
 		return t
@@ -33,7 +34,7 @@ func (e *Evolution) counted(t Test, l *cfg.Loop) Test {
 			first = first.Plus(-1)
 		}
 	}
-	last, premises, ok := e.quotient(first, step, t.Op == Zero)
+	last, premises, ok := e.quotient(first, step, t.Op == Zero, from)
 	switch premises = t.with(premises); {
 	case !ok:
 		return unknown()
@@ -46,21 +47,21 @@ func (e *Evolution) counted(t Test, l *cfg.Loop) Test {
 }
 
 // quotient returns ⌊p / divisor⌋ for invariants, on the premise that the divisor is positive and,
-// if exact, leaves no remainder.
-func (e *Evolution) quotient(p, divisor Poly, exact bool) (Poly, Premises, bool) {
+// if exact, leaves no remainder. The block from has all that they depend on.
+func (e *Evolution) quotient(p, divisor Poly, exact bool, from *ir.Block) (Poly, Premises, bool) {
 	premises := Premises{}.needing(divisor, Range{1, Huge})
 	whole, rest := p.DivMod(divisor)
 	if rest.IsZero() || !exact && rest.Equal(Const(-1)) {
 		return whole.Add(rest), premises, true
 	}
-	computedAhead := func(a *Atom) bool { return a.Kind == Param && a.Class.Outside }
-	if slices.ContainsFunc(slices.Concat(rest.Factors(), divisor.Factors()), func(a *Atom) bool { return !computedAhead(a) }) {
-		return Poly{}, premises, false
-	}
 	key := "quotient " + rest.Key() + " by " + divisor.Key()
 	if e.numbers[key] == nil {
-		var r recipe
-		e.numbered(key, r.divide(rest, divisor)).Recipe = r
+		r, ok := e.newRecipe(slices.Concat(rest.Factors(), divisor.Factors()), from)
+		if !ok {
+			return Poly{}, premises, false
+		}
+		e.numbered(key, r.divide(rest, divisor)).Recipe = r.instrs
+		e.enrol(r.instrs, e.numbers[key])
 	}
 	// The guard checks the result, so the recipe may overflow or round either way.
 	q := e.param(e.numbers[key], false).Poly()
@@ -71,12 +72,47 @@ func (e *Evolution) quotient(p, divisor Poly, exact bool) (Poly, Premises, bool)
 	return whole.Add(q), premises.needing(remainder, Range{0, Huge}).needing(divisor.Sub(remainder), Range{1, Huge}), true
 }
 
-// A recipe is a list of new instructions, as yet without names or a block, that can never trap.
-type recipe []*ir.Instr
+// A recipe is a list of new instructions for the end of a block, as yet without names, that can never trap.
+type recipe struct {
+	instrs   []*ir.Instr
+	block    *ir.Block
+	operands map[*Atom]ir.Value
+}
+
+// newRecipe starts one on some parameters: at the region's entry if they are known there, else in the given block.
+func (e *Evolution) newRecipe(params []*Atom, inner *ir.Block) (*recipe, bool) {
+	r := &recipe{block: e.Region.Entry, operands: map[*Atom]ir.Value{}}
+	for _, a := range params {
+		if a.Kind != Param || a.Class.Recipe != nil {
+			return nil, false
+		}
+		if r.operands[a] = a.Class.Value; a.Class.Outside {
+			continue
+		}
+		i := slices.IndexFunc(a.Class.Members, func(in *ir.Instr) bool { return e.Func.Dominates(in.Block, inner) })
+		if i < 0 {
+			return nil, false
+		}
+		r.block, r.operands[a] = inner, a.Class.Members[i]
+	}
+	return r, true
+}
+
+// enrol makes invariants of the instructions of a recipe inside the region. The last gives the result.
+func (e *Evolution) enrol(instrs []*ir.Instr, result *Class) {
+	for _, in := range instrs {
+		if e.Inside(in) {
+			if e.classes[in] = result; in != result.Value {
+				e.classes[in] = e.numbered(fmt.Sprint("step ", len(e.numbers)), in)
+			}
+			e.classes[in].Members = []*ir.Instr{in}
+		}
+	}
+}
 
 func (r *recipe) add(op ir.Opcode, args ...ir.Value) *ir.Instr {
-	in := &ir.Instr{Op: op, Typ: ir.IntType(64), Args: args}
-	*r = append(*r, in)
+	in := &ir.Instr{Op: op, Typ: ir.IntType(64), Args: args, Block: r.block}
+	r.instrs = append(r.instrs, in)
 	return in
 }
 
@@ -100,7 +136,7 @@ func (r *recipe) poly(p Poly) ir.Value {
 }
 
 func (r *recipe) param(a *Atom) ir.Value {
-	switch v := a.Class.Value; {
+	switch v := r.operands[a]; {
 	case v.Type().Kind == ir.Pointer:
 		return r.add(ir.PtrToInt, v)
 	case v.Type().Bits == 64:

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	tables "github.com/polly-go/polly-go/internal/analysis/constant"
 	"github.com/polly-go/polly-go/internal/analysis/effect"
 	"github.com/polly-go/polly-go/ir"
 )
@@ -96,6 +97,8 @@ func (e *Evolution) signedRangeOf(v ir.Value, depth int) Range {
 	case *ir.Instr:
 		if node := e.Func.Module.Node(v.Metadata("range")); node != nil {
 			r, known = parseRange(node.Operands)
+		} else if table := e.tableOf(v); table != nil {
+			r.Lo, r.Hi, known = table.Bounds(v)
 		} else if depth > 0 {
 			r, known = e.operationRange(v, depth-1)
 		}
@@ -104,6 +107,13 @@ func (e *Evolution) signedRangeOf(v ir.Value, depth int) Range {
 		return full
 	}
 	return r
+}
+
+func (e *Evolution) tableOf(in *ir.Instr) tables.Table {
+	if in.Op != ir.Load {
+		return nil
+	}
+	return tables.TableAt(e.Func.Module, in.Args[0])
 }
 
 // parseRange reads the two ends of a half-open range, such as "i64 0" and "10".

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/polly-go/polly-go/internal/analysis/effect"
+	"github.com/polly-go/polly-go/internal/analysis/fortran"
 	"github.com/polly-go/polly-go/ir"
 )
 
@@ -53,7 +54,9 @@ func (e *Evolution) describeTest(v ir.Value) Test {
 	case ir.Select:
 		return choose(operand(0), operand(1), operand(2))
 	case ir.Freeze:
-		return operand(0)
+		if in.Metadata(fortran.Conforms) == "" {
+			return operand(0)
+		}
 	case ir.Phi:
 		return e.testPhi(in)
 	case ir.Trunc:
@@ -119,6 +122,8 @@ func (e *Evolution) compare(pred string, left, right ir.Value) Test {
 	}
 	a, b, width := e.Of(left), e.Of(right), e.bits(left)
 	switch {
+	case pred == "eq" && e.Local[left] && right.Ref() == "null":
+		return Test{Cond: truth(false)}
 	case left.Type().Kind == ir.Pointer:
 		return comparePointers(pred, a, b, width)
 	case width == 1 && pred == "eq":
@@ -203,7 +208,7 @@ func (e *Evolution) Edge(from *ir.Block, targets ...*ir.Block) Test {
 	}
 	leaves := func(to *ir.Block) bool { return !e.Func.Loops.Holds(e.Func.Loops.Of(from), to) }
 	if e.blocks[from] && slices.ContainsFunc(e.Func.Succs(from), leaves) && len(targets) < len(e.Func.Succs(from)) {
-		if bound := e.counted(t, e.Func.Loops.Of(from)); bound.Affine() && bound.checkable() {
+		if bound := e.counted(t, from); bound.Affine() && bound.checkable() {
 			return bound
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/polly-go/polly-go/internal/analysis/flow"
 	"github.com/polly-go/polly-go/internal/analysis/source"
 	"github.com/polly-go/polly-go/internal/remark"
+	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/ir"
 )
 
@@ -19,11 +20,13 @@ type Finder struct {
 	Names source.Names
 	// Claimed are the blocks of the regions that have been modelled.
 	Claimed map[*ir.Block]bool
+	// Users lists the instructions that use each instruction or parameter.
+	Users map[ir.Value][]*ir.Instr
 }
 
-// NewFinder returns a finder for f, which [flow.Normalize] has been over.
+// NewFinder returns a finder for f, which must have been normalized.
 func NewFinder(m *ir.Module, f *ir.Func) *Finder {
-	return &Finder{Func: flow.New(m, f), Names: source.NamesOf(m, f), Claimed: map[*ir.Block]bool{}}
+	return &Finder{Func: flow.New(m, f), Names: source.NamesOf(m, f), Claimed: map[*ir.Block]bool{}, Users: cfg.Users(f)}
 }
 
 // Findings are disjoint regions in the order of the function, and remarks on the loops outside them.
@@ -74,6 +77,28 @@ func (f *Finder) Maximal(siblings []*cfg.Loop) Findings {
 	return found
 }
 
+// Parts searches a region, which may be of an earlier copy of the function, for smaller ones: around each
+// of its nests, or else inside them.
+func (f *Finder) Parts(region scop.Region) Findings {
+	holds := func(l *cfg.Loop) bool {
+		return l != nil && slices.ContainsFunc(region.Blocks, func(b *ir.Block) bool { return b.Name == l.Header.Name })
+	}
+	nests := slices.DeleteFunc(slices.Clone(f.Func.Loops.All), func(l *cfg.Loop) bool { return !holds(l) || holds(l.Parent) })
+	found := f.Minimal(nests)
+	if !slices.ContainsFunc(found.Shapes, func(s *Shape) bool {
+		return len(s.Nests()) == len(nests) && holds(s.Loops[0]) && !holds(s.Loops[0].Parent)
+	}) {
+		return found
+	}
+	found = Findings{}
+	for _, l := range nests {
+		// A loop around nests fails more often for their number than for itself.
+		inner := f.Minimal(l.Children)
+		found.Shapes, found.Remarks = append(found.Shapes, inner.Shapes...), append(found.Remarks, inner.Remarks...)
+	}
+	return found
+}
+
 // owners says which shape each block belongs to, as its entry or as a part.
 type owners map[*ir.Block]*Shape
 
@@ -106,8 +131,14 @@ func (f *Finder) join(first, second *Shape) *Shape {
 	}
 	both, refusal := f.Analyse(region)
 	if refusal != nil || len(both.Nests()) > maxNests || len(both.Boxed) != len(first.Boxed)+len(second.Boxed) ||
-		len(both.Avoided) != len(first.Avoided)+len(second.Avoided) || both.irregular() != first.irregular()+second.irregular() {
+		both.risks() != first.risks()+second.risks() || both.irregular() != first.irregular()+second.irregular() {
 		return nil
+	}
+	// Nests on different arms of a branch have nothing to gain from each other.
+	for i, nests := 1, both.Nests(); i < len(nests); i++ {
+		if !f.leadsTo(nests[i-1].Header, nests[i].Header) {
+			return nil
+		}
 	}
 	both.Rejections = slices.Concat(first.Rejections, second.Rejections)
 	return both
@@ -116,7 +147,11 @@ func (f *Finder) join(first, second *Shape) *Shape {
 // leadsTo reports whether forward edges lead from one block to the other.
 func (f *Finder) leadsTo(from, to *ir.Block) bool {
 	onward := func(b *ir.Block) []*ir.Block {
-		return slices.DeleteFunc(slices.Clone(f.Func.Succs(b)), func(s *ir.Block) bool {
+		next := f.Func.Succs(b)
+		if l := f.Func.Loops.Headed(b); l != nil && !f.Func.Loops.Holds(l, to) {
+			next = f.Func.Exits(l)
+		}
+		return slices.DeleteFunc(slices.Clone(next), func(s *ir.Block) bool {
 			return f.Func.Index(s) <= f.Func.Index(b) || f.Func.Index(s) > f.Func.Index(to)
 		})
 	}
@@ -129,7 +164,7 @@ func (f *Finder) Minimal(siblings []*cfg.Loop) Findings {
 	var found Findings
 	owner := owners{}
 	for _, l := range siblings {
-		if Done(l.Header) || owner[l.Header] != nil {
+		if Done(l.Header) || owner[l.Header] != nil || f.isStridedVersion(f.Func.Preheader(l)) {
 			continue
 		}
 		shape, refusal := f.around(l)

@@ -22,6 +22,8 @@ type Reference struct {
 	// With neither, a call may touch any part of the object.
 	Type   *ir.Type
 	Length *scev.Expr
+	// Span bounds the offset from the base where that depends on data. It is nil if that cannot be done.
+	Span *Span
 }
 
 // Pointer returns the operand that r goes through.
@@ -50,8 +52,12 @@ func (s *Shape) findReferences() *Refusal {
 			s.require(r.Length.Premises)
 		}
 	}
+	for _, r := range s.References {
+		s.findSpan(r)
+	}
+	s.findRowLengths()
 	for _, class := range s.Required {
-		if s.overwritten(class.Leader()) || !s.hoistable(class) {
+		if s.RowLengths[class] == nil && s.overwritten(class.Leader()) || !s.hoistable(class) {
 			for _, load := range class.Members {
 				s.Varying[load] = true
 			}
@@ -88,11 +94,16 @@ func (s *Shape) referencesOf(in *ir.Instr) []*Reference {
 	return refs
 }
 
+// IsLocal reports whether a base is an object that the region makes and gives up itself.
+func (s *Shape) IsLocal(base *scev.Atom) bool {
+	return base != nil && base.Kind == scev.Param && s.Local[base.Class.Value]
+}
+
 // overwritten reports whether the region is likely to write what load reads: the very place,
 // or elements of the same array.
 func (s *Shape) overwritten(load *ir.Instr) bool {
 	m, at := s.Func.Module, s.Of(load.Args[0])
-	return slices.ContainsFunc(s.References, func(w *Reference) bool {
+	return s.IsLocal(at.Base) || slices.ContainsFunc(s.References, func(w *Reference) bool {
 		if !w.Write || w.Address.Base != at.Base || alias.DistinctTypes(m, load.Metadata("tbaa"), w.Instr.Metadata("tbaa")) {
 			return false
 		}
@@ -102,25 +113,6 @@ func (s *Shape) overwritten(load *ir.Instr) bool {
 		_, isMember := Member(m.Layout, load.Args[0])
 		return !isMember && !alias.InStruct(m, load.Metadata("tbaa"))
 	})
-}
-
-// hoistable reports whether it can be told ahead of the region if a load is safe.
-func (s *Shape) hoistable(class *scev.Class) bool {
-	return s.AlwaysSafe(class) || slices.ContainsFunc(class.Members, s.Unconditional)
-}
-
-// Unconditional reports whether in computes its value whenever an instance of the model reaches it.
-func (s *Shape) Unconditional(in *ir.Instr) bool {
-	return in.Op != ir.Phi && s.within[in.Block] == nil && !s.Avoided[in.Block]
-}
-
-// AlwaysSafe reports whether the leader of a class may run ahead of the region under any condition.
-func (s *Shape) AlwaysSafe(class *scev.Class) bool {
-	m, in := s.Func.Module, class.Leader()
-	if in.Op == ir.Load {
-		return class.Outside || !s.Func.Sanitized() && alias.Dereferenceable(m, in.Args[0], m.Layout.SizeOf(in.Typ))
-	}
-	return effect.Speculatable(in) && !effect.MayRaise(in)
 }
 
 // Member returns the offset, in its outermost struct, of the member that a pointer leads into.

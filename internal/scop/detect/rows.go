@@ -10,6 +10,8 @@ import (
 type Table struct {
 	Holder         *scev.Atom
 	Offset, Stride int64
+	// Minus, in a table of lengths, is the distance from each entry to one that is subtracted from it, or 0.
+	Minus int64
 	// Rows are those that the region uses.
 	Rows []*Row
 	// base stands for any of the rows' pointers.

@@ -7,6 +7,7 @@ import (
 	"github.com/polly-go/polly-go/internal/analysis/cfg"
 	"github.com/polly-go/polly-go/internal/analysis/effect"
 	"github.com/polly-go/polly-go/internal/analysis/flow"
+	"github.com/polly-go/polly-go/internal/analysis/fortran"
 	"github.com/polly-go/polly-go/ir"
 )
 
@@ -15,6 +16,7 @@ func (f *Finder) screen(s *Shape, region flow.Region) *Refusal {
 	if t := region.Entry.Terminator(); t.Op != ir.Br && t.Op != ir.Switch {
 		return f.refuseInstr(t)
 	}
+	storage := localStorage{Finder: f, region: region, objects: s.locals}
 	for _, b := range region.Blocks {
 		if l := f.Func.Loops.Headed(b); l != nil && len(f.Func.Exits(l)) == 0 {
 			return endless(l)
@@ -30,11 +32,11 @@ func (f *Finder) screen(s *Shape, region flow.Region) *Refusal {
 		if Done(b) {
 			return Refuse(NoRegion, b.Terminator(), "the loop holds code that is optimized already")
 		}
-		if s.Avoided[f.Func.Idom(b)] {
+		if s.strided[b] = s.strided[f.Func.Idom(b)] || f.entersStridedVersion(b); s.strided[b] || s.Avoided[f.Func.Idom(b)] {
 			s.Avoided[b] = true
 			continue
 		}
-		i := slices.IndexFunc(b.Instrs, func(in *ir.Instr) bool { return !f.fits(in) })
+		i := slices.IndexFunc(b.Instrs, func(in *ir.Instr) bool { return !f.fits(in) && !storage.manages(in) })
 		if i < 0 {
 			continue
 		}
@@ -47,6 +49,27 @@ func (f *Finder) screen(s *Shape, region flow.Region) *Refusal {
 		}
 	}
 	return nil
+}
+
+// entersStridedVersion reports whether b starts the version of a loop that flang keeps for arrays with
+// gaps between their elements. A model takes arrays to have none.
+func (f *Finder) entersStridedVersion(b *ir.Block) bool {
+	preds := f.Func.Preds(b)
+	if len(preds) != 1 {
+		return false
+	}
+	t := preds[0].Terminator()
+	return t.Op == ir.Br && len(t.Targets) == 2 && t.Targets[1] == b && fortran.TestsContiguity(f.Func.Module.Layout, t.Args[0])
+}
+
+// isStridedVersion reports whether b, which may be nil, lies in such a version.
+func (f *Finder) isStridedVersion(b *ir.Block) bool {
+	for steps := 0; b != nil && steps < flow.MaxBlocks; b, steps = f.Func.Idom(b), steps+1 {
+		if f.entersStridedVersion(b) {
+			return true
+		}
+	}
+	return false
 }
 
 // maxDepth bounds the loops around a statement, each of which is a dimension of every set.

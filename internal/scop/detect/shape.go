@@ -16,6 +16,7 @@ import (
 type Shape struct {
 	*scev.Evolution
 	Names source.Names
+	Users map[ir.Value][]*ir.Instr
 	// Loops are those that are not boxed, outer ones first.
 	Loops []*cfg.Loop
 	// Subregions are the parts whose control flow depends on data. Their blocks are disjoint.
@@ -26,6 +27,8 @@ type Shape struct {
 	References []*Reference
 	// Tables are the arrays of row pointers that references go through.
 	Tables []*Table
+	// RowLengths says where the lengths of rows are found, of those that are taken to be all the same.
+	RowLengths map[*scev.Class]*Table
 	// Required are the loads that control flow and addresses take to be invariant.
 	Required []*scev.Class
 	// Rejections says why the region is no larger.
@@ -33,18 +36,22 @@ type Shape struct {
 
 	// compromise is the first thing that was boxed or avoided.
 	compromise *Refusal
+	// strided are the avoided blocks that serve Fortran arrays with gaps.
+	strided map[*ir.Block]bool
+	locals  map[ir.Value]bool
 	// within holds the entry of the subregion that a block lies in.
 	within map[*ir.Block]*ir.Block
 }
 
 // Analyse decides whether a region can be modelled.
 func (f *Finder) Analyse(region flow.Region) (*Shape, *Refusal) {
-	s := &Shape{Names: f.Names, Avoided: map[*ir.Block]bool{}}
+	s := &Shape{Names: f.Names, Users: f.Users, Avoided: map[*ir.Block]bool{}, locals: map[ir.Value]bool{}, strided: map[*ir.Block]bool{}}
 	if refusal := f.screen(s, region); refusal != nil {
 		return nil, refusal
 	}
 	// Boxing a loop or distrusting a load changes what other values are, so start again after either.
-	scope := scev.Scope{Func: f.Func, Region: region, Boxed: map[*cfg.Loop]bool{}, Varying: map[*ir.Instr]bool{}, Claimed: f.Claimed}
+	scope := scev.Scope{Func: f.Func, Region: region, Boxed: map[*cfg.Loop]bool{}, Varying: map[*ir.Instr]bool{}, Claimed: f.Claimed, Local: s.locals}
+	scope.Lengths = findLengths(scope)
 	for {
 		before := len(scope.Boxed) + len(scope.Varying)
 		s.Evolution, s.Required = scev.New(scope), nil
@@ -98,7 +105,7 @@ func (s *Shape) depth() int {
 // givesWayTo reports whether a region inside s is worth more: if it is deeper, or if it is a real nest
 // that would be lost whenever an avoided block runs.
 func (s *Shape) givesWayTo(inner *Shape) bool {
-	return inner.depth() > s.depth() || inner.depth() > 1 && (len(s.Avoided) > 0 || s.Boxed[inner.Loops[0]])
+	return inner.depth() > s.depth() || inner.depth() > 1 && (s.risks() > 0 || s.Boxed[inner.Loops[0]])
 }
 
 func (s *Shape) holds(b *ir.Block) bool { return s.Inside(b.Terminator()) }
@@ -109,6 +116,17 @@ func (s *Shape) territory() []*ir.Block {
 
 func (s *Shape) covers(other *Shape) bool {
 	return !slices.ContainsFunc(other.Region.Blocks, func(b *ir.Block) bool { return !s.holds(b) })
+}
+
+// risks counts the avoided blocks that an ordinary run may well reach.
+func (s *Shape) risks() int {
+	n := 0
+	for b := range s.Avoided {
+		if !assignsArray(b) && !s.strided[b] {
+			n++
+		}
+	}
+	return n
 }
 
 // irregular counts the references in loops that have no exact address.

@@ -133,7 +133,7 @@ func sameParam(x, y *scop.Param) bool {
 }
 
 func sameInvariant(x, y *scop.Invariant) bool {
-	return x.Instr == y.Instr && slices.Equal(x.Same, y.Same) && x.When == y.When && x.Provided.Equal(y.Provided)
+	return x.Instr == y.Instr && slices.Equal(x.Same, y.Same) && x.When == y.When && x.Provided.Equal(y.Provided) && x.Result.Equal(y.Result)
 }
 
 func sameAccess(x, y *scop.Access) bool {

@@ -183,7 +183,7 @@ func (d *Decoder) param(m *pb.Parameter) *scop.Param {
 func (d *Decoder) invariant(m *pb.Invariant) *scop.Invariant {
 	return &scop.Invariant{
 		Instr: d.instr(m.GetInstruction()), Same: each(m.GetSame(), d.instr),
-		Provided: d.optionalExpr(m.GetProvided()), When: isl.Text(m.GetWhen()),
+		Provided: d.optionalExpr(m.GetProvided()), When: isl.Text(m.GetWhen()), Result: d.optionalExpr(m.GetResult()),
 	}
 }
 
@@ -200,8 +200,10 @@ func (d *Decoder) expr(m *pb.Expr) *scop.Expr {
 	switch x.Op {
 	case scop.OpConst, scop.OpParam, scop.OpAffine, scop.OpHolds, scop.OpAddress:
 		fits = len(x.Args) == 0 && (x.Value != nil) == (x.Op == scop.OpAddress)
-	case scop.OpLE, scop.OpBytes:
+	case scop.OpLE, scop.OpBytes, scop.OpQuotient:
 		fits = len(x.Args) == 2
+	case scop.OpLeast, scop.OpGreatest:
+		fits = len(x.Args) >= 3 && len(x.Args)%2 == 1 && x.Args[2].Op == scop.OpConst && x.Args[0].Op == scop.OpAddress && x.Const != 0 && max(x.Const, -x.Const) <= 64
 	case scop.OpRows:
 		fits = len(x.Args) == 7 && x.Args[0].Op == scop.OpAddress
 	default:

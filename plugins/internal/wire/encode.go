@@ -119,7 +119,10 @@ func encodeParam(p *scop.Param) *pb.Parameter {
 }
 
 func (e *Encoder) invariant(v *scop.Invariant) *pb.Invariant {
-	return &pb.Invariant{Instruction: e.position(v.Instr), Same: each(v.Same, e.position), Provided: encodeExpr(v.Provided), When: string(v.When)}
+	return &pb.Invariant{
+		Instruction: e.position(v.Instr), Same: each(v.Same, e.position),
+		Provided: encodeExpr(v.Provided), When: string(v.When), Result: encodeExpr(v.Result),
+	}
 }
 
 func encodeCheck(c scop.Check) *pb.Check {

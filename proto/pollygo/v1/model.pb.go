@@ -176,8 +176,9 @@ const (
 	// The first argument over the second, which is positive, rounded down.
 	Expr_OP_QUOTIENT Expr_Op = 16
 	// The least or the greatest of some integers in memory, which have `constant` bits, negated if they
-	// are signed. The arguments are an address, an offset, and a stride and a count for each dimension.
-	// With no integers it is 0. It stands only in a check, after those that make it safe to read them.
+	// are signed. The arguments are an address, an offset, the distance from each integer to one that is
+	// subtracted from it (or 0), and a stride and a count for each dimension. With no integers it is 0.
+	// It stands only in the guard, after the checks that make it safe to read them.
 	Expr_OP_LEAST    Expr_Op = 17
 	Expr_OP_GREATEST Expr_Op = 18
 )
@@ -1146,7 +1147,9 @@ type Invariant struct {
 	// Must hold for `when` to be trusted. Absent means true.
 	Provided *Expr `protobuf:"bytes,3,opt,name=provided,proto3" json:"provided,omitempty"`
 	// The set of parameter values for which it is safe to run the instruction. Empty text means all.
-	When          string `protobuf:"bytes,4,opt,name=when,proto3" json:"when,omitempty"`
+	When string `protobuf:"bytes,4,opt,name=when,proto3" json:"when,omitempty"`
+	// If present, it gives the value in place of the instruction: the length of one row, for that of any.
+	Result        *Expr `protobuf:"bytes,5,opt,name=result,proto3" json:"result,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1207,6 +1210,13 @@ func (x *Invariant) GetWhen() string {
 		return x.When
 	}
 	return ""
+}
+
+func (x *Invariant) GetResult() *Expr {
+	if x != nil {
+		return x.Result
+	}
+	return nil
 }
 
 // An Expr is a formula over unbounded integers, for what isl cannot say.
@@ -2187,12 +2197,13 @@ const file_pollygo_v1_model_proto_rawDesc = "" +
 	"\x05label\x18\x02 \x01(\tR\x05label\x12'\n" +
 	"\x05value\x18\x03 \x01(\v2\x11.pollygo.v1.ValueR\x05value\x12\x1f\n" +
 	"\vis_unsigned\x18\x04 \x01(\bR\n" +
-	"isUnsigned\"\x83\x01\n" +
+	"isUnsigned\"\xad\x01\n" +
 	"\tInvariant\x12 \n" +
 	"\vinstruction\x18\x01 \x01(\x05R\vinstruction\x12\x12\n" +
 	"\x04same\x18\x02 \x03(\x05R\x04same\x12,\n" +
 	"\bprovided\x18\x03 \x01(\v2\x10.pollygo.v1.ExprR\bprovided\x12\x12\n" +
-	"\x04when\x18\x04 \x01(\tR\x04when\"\xc0\x03\n" +
+	"\x04when\x18\x04 \x01(\tR\x04when\x12(\n" +
+	"\x06result\x18\x05 \x01(\v2\x10.pollygo.v1.ExprR\x06result\"\xc0\x03\n" +
 	"\x04Expr\x12#\n" +
 	"\x02op\x18\x01 \x01(\x0e2\x13.pollygo.v1.Expr.OpR\x02op\x12\x1a\n" +
 	"\bconstant\x18\x02 \x01(\x03R\bconstant\x12\x12\n" +
@@ -2381,38 +2392,39 @@ var file_pollygo_v1_model_proto_depIdxs = []int32{
 	27, // 18: pollygo.v1.SourceLoop.location:type_name -> pollygo.v1.Location
 	13, // 19: pollygo.v1.Parameter.value:type_name -> pollygo.v1.Value
 	16, // 20: pollygo.v1.Invariant.provided:type_name -> pollygo.v1.Expr
-	2,  // 21: pollygo.v1.Expr.op:type_name -> pollygo.v1.Expr.Op
-	13, // 22: pollygo.v1.Expr.value:type_name -> pollygo.v1.Value
-	16, // 23: pollygo.v1.Expr.args:type_name -> pollygo.v1.Expr
-	0,  // 24: pollygo.v1.Array.kind:type_name -> pollygo.v1.ArrayKind
-	3,  // 25: pollygo.v1.Array.storage:type_name -> pollygo.v1.Array.Storage
-	13, // 26: pollygo.v1.Array.base:type_name -> pollygo.v1.Value
-	16, // 27: pollygo.v1.Array.offset:type_name -> pollygo.v1.Expr
-	16, // 28: pollygo.v1.Array.strides:type_name -> pollygo.v1.Expr
-	16, // 29: pollygo.v1.Array.sizes:type_name -> pollygo.v1.Expr
-	13, // 30: pollygo.v1.Array.value:type_name -> pollygo.v1.Value
-	16, // 31: pollygo.v1.Array.rows:type_name -> pollygo.v1.Expr
-	4,  // 32: pollygo.v1.Statement.kind:type_name -> pollygo.v1.Statement.Kind
-	27, // 33: pollygo.v1.Statement.location:type_name -> pollygo.v1.Location
-	11, // 34: pollygo.v1.Statement.loops:type_name -> pollygo.v1.SourceLoop
-	11, // 35: pollygo.v1.Statement.surrounding_loop:type_name -> pollygo.v1.SourceLoop
-	19, // 36: pollygo.v1.Statement.inputs:type_name -> pollygo.v1.Input
-	20, // 37: pollygo.v1.Statement.accesses:type_name -> pollygo.v1.Access
-	13, // 38: pollygo.v1.Input.value:type_name -> pollygo.v1.Value
-	16, // 39: pollygo.v1.Input.index:type_name -> pollygo.v1.Expr
-	5,  // 40: pollygo.v1.Access.mode:type_name -> pollygo.v1.Access.Mode
-	0,  // 41: pollygo.v1.Access.kind:type_name -> pollygo.v1.ArrayKind
-	23, // 42: pollygo.v1.Node.loop:type_name -> pollygo.v1.Loop
-	22, // 43: pollygo.v1.Node.leaf:type_name -> pollygo.v1.Leaf
-	21, // 44: pollygo.v1.Node.children:type_name -> pollygo.v1.Node
-	24, // 45: pollygo.v1.Loop.pack:type_name -> pollygo.v1.AccessRef
-	24, // 46: pollygo.v1.Loop.held:type_name -> pollygo.v1.AccessRef
-	6,  // 47: pollygo.v1.ScopFile.scop:type_name -> pollygo.v1.Scop
-	48, // [48:48] is the sub-list for method output_type
-	48, // [48:48] is the sub-list for method input_type
-	48, // [48:48] is the sub-list for extension type_name
-	48, // [48:48] is the sub-list for extension extendee
-	0,  // [0:48] is the sub-list for field type_name
+	16, // 21: pollygo.v1.Invariant.result:type_name -> pollygo.v1.Expr
+	2,  // 22: pollygo.v1.Expr.op:type_name -> pollygo.v1.Expr.Op
+	13, // 23: pollygo.v1.Expr.value:type_name -> pollygo.v1.Value
+	16, // 24: pollygo.v1.Expr.args:type_name -> pollygo.v1.Expr
+	0,  // 25: pollygo.v1.Array.kind:type_name -> pollygo.v1.ArrayKind
+	3,  // 26: pollygo.v1.Array.storage:type_name -> pollygo.v1.Array.Storage
+	13, // 27: pollygo.v1.Array.base:type_name -> pollygo.v1.Value
+	16, // 28: pollygo.v1.Array.offset:type_name -> pollygo.v1.Expr
+	16, // 29: pollygo.v1.Array.strides:type_name -> pollygo.v1.Expr
+	16, // 30: pollygo.v1.Array.sizes:type_name -> pollygo.v1.Expr
+	13, // 31: pollygo.v1.Array.value:type_name -> pollygo.v1.Value
+	16, // 32: pollygo.v1.Array.rows:type_name -> pollygo.v1.Expr
+	4,  // 33: pollygo.v1.Statement.kind:type_name -> pollygo.v1.Statement.Kind
+	27, // 34: pollygo.v1.Statement.location:type_name -> pollygo.v1.Location
+	11, // 35: pollygo.v1.Statement.loops:type_name -> pollygo.v1.SourceLoop
+	11, // 36: pollygo.v1.Statement.surrounding_loop:type_name -> pollygo.v1.SourceLoop
+	19, // 37: pollygo.v1.Statement.inputs:type_name -> pollygo.v1.Input
+	20, // 38: pollygo.v1.Statement.accesses:type_name -> pollygo.v1.Access
+	13, // 39: pollygo.v1.Input.value:type_name -> pollygo.v1.Value
+	16, // 40: pollygo.v1.Input.index:type_name -> pollygo.v1.Expr
+	5,  // 41: pollygo.v1.Access.mode:type_name -> pollygo.v1.Access.Mode
+	0,  // 42: pollygo.v1.Access.kind:type_name -> pollygo.v1.ArrayKind
+	23, // 43: pollygo.v1.Node.loop:type_name -> pollygo.v1.Loop
+	22, // 44: pollygo.v1.Node.leaf:type_name -> pollygo.v1.Leaf
+	21, // 45: pollygo.v1.Node.children:type_name -> pollygo.v1.Node
+	24, // 46: pollygo.v1.Loop.pack:type_name -> pollygo.v1.AccessRef
+	24, // 47: pollygo.v1.Loop.held:type_name -> pollygo.v1.AccessRef
+	6,  // 48: pollygo.v1.ScopFile.scop:type_name -> pollygo.v1.Scop
+	49, // [49:49] is the sub-list for method output_type
+	49, // [49:49] is the sub-list for method input_type
+	49, // [49:49] is the sub-list for extension type_name
+	49, // [49:49] is the sub-list for extension extendee
+	0,  // [0:49] is the sub-list for field type_name
 }
 
 func init() { file_pollygo_v1_model_proto_init() }

@@ -188,13 +188,16 @@ func (b *Builder) WrappingProduct(x, y Int) Int {
 }
 
 // Divide returns x / divisor, rounded down if floor is set and else toward zero, and the remainder
-// of that division. The divisor is a positive constant.
+// of that division. The divisor is positive, and outside a guard a constant.
 func (b *Builder) Divide(x, divisor Int, floor bool) (quotient, remainder Int) {
 	n, small := divisor.Constant()
-	power := small && n&(n-1) == 0
+	power, least := small && n&(n-1) == 0, int64(1)
+	if small {
+		least = n
+	}
 	if !power && b.Fail != nil {
 		// A division of i128 would call a library that not every program links.
-		x = b.Clamp(x, 61)
+		x, divisor = b.Clamp(x, 61), b.Clamp(divisor, 61)
 	}
 	limit := max(x.limit, divisor.limit)
 	v, by := b.valueFor(x, limit), b.valueFor(divisor, limit)
@@ -205,7 +208,7 @@ func (b *Builder) Divide(x, divisor Int, floor bool) (quotient, remainder Int) {
 		negative := b.Compare("slt", b.Binary(ir.SRem, v, by), ir.Zero(v.Type()))
 		q = b.Binary(ir.Add, q, b.Cast(ir.SExt, negative, v.Type()))
 	}
-	return b.bounded(q, x.limit/divisor.limit+1), b.bounded(b.Binary(ir.Sub, v, b.Binary(ir.Mul, q, by)), divisor.limit)
+	return b.bounded(q, x.limit/float64(least)+1), b.bounded(b.Binary(ir.Sub, v, b.Binary(ir.Mul, q, by)), divisor.limit)
 }
 
 func (b *Builder) bounded(v ir.Value, limit float64) Int {

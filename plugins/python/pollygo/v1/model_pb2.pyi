@@ -182,16 +182,18 @@ class Input(_message.Message):
     def __init__(self, value: _Optional[_Union[Value, _Mapping]] = ..., index: _Optional[_Union[Expr, _Mapping]] = ...) -> None: ...
 
 class Invariant(_message.Message):
-    __slots__ = ["instruction", "provided", "same", "when"]
+    __slots__ = ["instruction", "provided", "result", "same", "when"]
     INSTRUCTION_FIELD_NUMBER: _ClassVar[int]
     PROVIDED_FIELD_NUMBER: _ClassVar[int]
+    RESULT_FIELD_NUMBER: _ClassVar[int]
     SAME_FIELD_NUMBER: _ClassVar[int]
     WHEN_FIELD_NUMBER: _ClassVar[int]
     instruction: int
     provided: Expr
+    result: Expr
     same: _containers.RepeatedScalarFieldContainer[int]
     when: str
-    def __init__(self, instruction: _Optional[int] = ..., same: _Optional[_Iterable[int]] = ..., provided: _Optional[_Union[Expr, _Mapping]] = ..., when: _Optional[str] = ...) -> None: ...
+    def __init__(self, instruction: _Optional[int] = ..., same: _Optional[_Iterable[int]] = ..., provided: _Optional[_Union[Expr, _Mapping]] = ..., when: _Optional[str] = ..., result: _Optional[_Union[Expr, _Mapping]] = ...) -> None: ...
 
 class Leaf(_message.Message):
     __slots__ = ["statement", "time"]

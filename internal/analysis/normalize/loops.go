@@ -1,32 +1,17 @@
-package flow
+package normalize
 
 import (
 	"slices"
 
 	"github.com/polly-go/polly-go/internal/analysis/cfg"
+	"github.com/polly-go/polly-go/internal/analysis/flow"
 	"github.com/polly-go/polly-go/internal/analysis/promote"
 	"github.com/polly-go/polly-go/ir"
 )
 
-// Normalize promotes stack slots, removes PHIs of one value, and gives each loop one block that
-// enters it, one latch, and a block on each normal edge that leaves it. A loop that swaps pointers
-// gets a body for each turn. Every value must have a name.
-func Normalize(m *ir.Module, f *ir.Func) {
-	promote.Slots(f)
-	for removeTrivialPhis(f) {
-	}
-	e := newEditor(f)
-	e.shapeLoops(m)
-	for swaps := 0; swaps < maxSwaps && e.unswap(m); swaps++ {
-		e.shapeLoops(m)
-	}
-}
-
-// maxSwaps bounds the loops of one function whose bodies are copied.
-const maxSwaps = 8
-
-func (e *editor) shapeLoops(m *ir.Module) {
-	f, fn := e.f, New(m, e.f)
+// shapeLoops gives each loop one block that enters it, one latch, and a block on each normal edge that leaves it.
+func (e *editor) shapeLoops() {
+	f, fn := e.f, flow.New(e.m, e.f)
 	for _, b := range fn.Blocks {
 		for _, s := range fn.Succs(b) {
 			justLeaves := len(fn.Preds(s)) == 1 && len(s.Instrs) == 1 && len(s.Succs()) == 1

@@ -1,10 +1,11 @@
-package flow
+package normalize
 
 import (
 	"slices"
 
 	"github.com/polly-go/polly-go/internal/analysis/cfg"
 	"github.com/polly-go/polly-go/internal/analysis/effect"
+	"github.com/polly-go/polly-go/internal/analysis/flow"
 	"github.com/polly-go/polly-go/ir"
 )
 
@@ -19,7 +20,7 @@ const (
 //
 //	for (t = 0; t < steps; t++) { step(from, to); swap(from, to); }
 type swap struct {
-	*Func
+	*flow.Func
 	loop *cfg.Loop
 	// next gives for each PHI that goes round the one whose value it takes; all are back after period turns.
 	next   map[*ir.Instr]*ir.Instr
@@ -30,11 +31,11 @@ type swap struct {
 
 // unswap gives one such loop a copy of its body for each turn, in which the pointers are fixed.
 // It reports whether there was one.
-func (e *editor) unswap(m *ir.Module) bool {
+func (e *editor) unswap() bool {
 	if !slices.ContainsFunc(e.f.Blocks, func(b *ir.Block) bool { return slices.ContainsFunc(cfg.Phis(b), takesNeighbour) }) {
 		return false
 	}
-	fn := New(m, e.f)
+	fn := flow.New(e.m, e.f)
 	for _, l := range fn.Loops.All {
 		if s := (swap{Func: fn, loop: l}); len(l.Children) > 0 && fn.Preheader(l) != nil && s.findTurns() && s.findBody() {
 			s.apply(e)
@@ -129,7 +130,7 @@ func (s *swap) apply(e *editor) {
 		choice = e.funnel([]*ir.Block{header}, s.body[0], "turn")
 		choice.Instrs = choice.Instrs[:len(choice.Instrs)-1]
 	} else {
-		choice, s.body[0] = header, e.splitAfterPhis(header)
+		choice, s.body[0] = header, e.splitBefore(header.Instrs[len(cfg.Phis(header))])
 	}
 	count := &ir.Instr{Op: ir.Phi, Name: e.name("turns"), Typ: i64, Block: header, Targets: []*ir.Block{enter, latch}}
 	more := &ir.Instr{Op: ir.Add, Name: e.name("turns"), Typ: i64, Block: latch, Flags: ir.Attrs{"nuw", "nsw"}, Args: []ir.Value{count, ir.IntConst(i64, 1)}}
@@ -140,7 +141,7 @@ func (s *swap) apply(e *editor) {
 	dispatch := choice.Append(&ir.Instr{Op: ir.Switch, Typ: ir.VoidType(), Args: []ir.Value{turn}, Targets: s.body[:1:1]})
 	for n := 1; n < s.period; n++ {
 		dispatch.Args = append(dispatch.Args, ir.IntConst(i64, int64(n)))
-		dispatch.Targets = append(dispatch.Targets, e.copyBlocks(s.body, s.valuesIn(n, enter), latch))
+		dispatch.Targets = append(dispatch.Targets, e.copyBlocks(s.body, s.valuesIn(n, enter), latch)[s.body[0]])
 	}
 	first := s.valuesIn(0, enter)
 	for _, b := range s.body {

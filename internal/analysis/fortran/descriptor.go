@@ -1,0 +1,78 @@
+// Package fortran knows how flang describes an array at run time, on targets with 64-bit pointers.
+package fortran
+
+import (
+	"strings"
+
+	"github.com/polly-go/polly-go/internal/analysis/alias"
+	"github.com/polly-go/polly-go/ir"
+)
+
+// Assign is the function of flang's runtime that assigns one described array to another.
+const Assign = "_FortranAAssign"
+
+// Conforms is the metadata on a test that an array needs no reallocation. A model takes it as one flag.
+const Conforms = "polly-go.conforms"
+
+// The offsets of the fields of a descriptor.
+const (
+	Base        = 0
+	ElementSize = 8
+	Rank        = 20
+	TypeCode    = 21
+
+	firstExtent    = 32
+	firstStride    = 40
+	dimensionBytes = 24
+)
+
+// Extent returns the offset of a dimension's number of elements.
+func Extent(dim int64) int64 { return firstExtent + dim*dimensionBytes }
+
+// Stride returns the offset of a dimension's stride in bytes.
+func Stride(dim int64) int64 { return firstStride + dim*dimensionBytes }
+
+// IsNumeric reports whether a type code is that of an integer, a real or a complex type.
+func IsNumeric(code int64) bool {
+	const firstInteger, lastComplex = 1, 38
+	return firstInteger <= code && code <= lastComplex
+}
+
+// StrideDimension returns the dimension whose stride v seems to be.
+func StrideDimension(layout *ir.Layout, v ir.Value) (int64, bool) {
+	load, ok := v.(*ir.Instr)
+	if !ok || load.Op != ir.Load || load.Typ.Bits != 64 {
+		return 0, false
+	}
+	_, offset := alias.Strip(layout, load.Args[0])
+	return (offset - firstStride) / dimensionBytes, offset >= firstStride && (offset-firstStride)%dimensionBytes == 0
+}
+
+// IsStride reports whether v seems to be a stride from a descriptor.
+func IsStride(layout *ir.Layout, v ir.Value) bool {
+	_, ok := StrideDimension(layout, v)
+	return ok
+}
+
+// TestsContiguity reports whether a condition is the one under which flang runs the version of a
+// loop for arrays whose elements lie side by side.
+func TestsContiguity(layout *ir.Layout, cond ir.Value) bool {
+	in, ok := cond.(*ir.Instr)
+	if !ok {
+		return false
+	}
+	if in.Op == ir.And {
+		return TestsContiguity(layout, in.Args[0]) && TestsContiguity(layout, in.Args[1])
+	}
+	if in.Op != ir.ICmp || in.Pred != "eq" {
+		return false
+	}
+	dim, ok := StrideDimension(layout, in.Args[0])
+	size, _ := ir.IntValue(in.Args[1])
+	return ok && dim == 0 && size > 0 && isDescriptorField(in.Args[0].(*ir.Instr).Args[0])
+}
+
+func isDescriptorField(pointer ir.Value) bool {
+	gep := alias.Operation(pointer)
+	return gep != nil && gep.Op == ir.GetElementPtr && strings.HasPrefix(gep.Elem.Text, "{ ptr, i64, i32, i8, i8, i8, i8,")
+}

@@ -1,0 +1,170 @@
+package normalize
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/polly-go/polly-go/internal/analysis/alias"
+	"github.com/polly-go/polly-go/internal/analysis/cfg"
+	"github.com/polly-go/polly-go/internal/analysis/effect"
+	"github.com/polly-go/polly-go/internal/analysis/flow"
+	"github.com/polly-go/polly-go/internal/analysis/promote"
+	"github.com/polly-go/polly-go/ir"
+)
+
+// A time loop may swap its buffers in memory. Variables that shadow those cells turn that into a swap of PHIs:
+//
+//	for (…) {                                 cur = g->cur; next = g->next;
+//	  step(g->cur, g->next);           ==>    for (…) { step(cur, next); swap(cur, next);
+//	  swap(g->cur, g->next); }                          g->cur = cur; g->next = next; }
+
+// A cell is a fixed place in memory.
+type cell struct {
+	base   string
+	offset int64
+}
+
+// cellUses are the loads and the stores of one cell in a loop.
+type cellUses struct{ loads, stores []*ir.Instr }
+
+func (e *editor) cellOf(access *ir.Instr) (cell, ir.Value) {
+	base, offset := alias.Strip(e.m.Layout, access.Args[len(access.Args)-1])
+	return cell{base.Ref(), offset}, base
+}
+
+// followSwappedCells shadows the cells of one such loop, and reports whether there was one.
+func (e *editor) followSwappedCells() bool {
+	movesPointer := func(in *ir.Instr) bool {
+		return in.Op == ir.Store && in.Args[0].Type().Kind == ir.Pointer && instr(in.Args[0], ir.Load) != nil
+	}
+	if !slices.ContainsFunc(slices.Collect(e.f.Instrs), movesPointer) {
+		return false
+	}
+	fn := flow.New(e.m, e.f)
+	for _, l := range fn.Loops.All {
+		if len(l.Children) == 0 || copyable(fn, l) == 0 {
+			continue
+		}
+		if swapped := e.swappedCells(fn, l); len(swapped) > 1 && all(swapped, func(u *cellUses) bool { return e.canShadow(fn, l, u) }) {
+			return e.shadow(fn, l, swapped)
+		}
+	}
+	return false
+}
+
+// swappedCells returns the cells into which each iteration stores a pointer that it loaded from another of them.
+func (e *editor) swappedCells(fn *flow.Func, l *cfg.Loop) []*cellUses {
+	uses := map[cell]*cellUses{}
+	var stored []*cellUses
+	for _, b := range l.Blocks {
+		for _, in := range b.Instrs {
+			if in.Op != ir.Load && in.Op != ir.Store {
+				continue
+			}
+			at, base := e.cellOf(in)
+			if definedIn(fn, l, base) {
+				continue
+			}
+			if uses[at] == nil {
+				uses[at] = &cellUses{}
+			}
+			if u := uses[at]; in.Op == ir.Load {
+				u.loads = append(u.loads, in)
+			} else if u.stores = append(u.stores, in); len(u.stores) == 1 {
+				stored = append(stored, u)
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(stored), func(u *cellUses) bool {
+		moved := instr(u.stores[0].Args[0], ir.Load)
+		if len(u.stores) > 1 || len(u.loads) == 0 || moved == nil || moved.Typ.Kind != ir.Pointer || fn.Loops.Of(u.stores[0].Block) != l {
+			return true
+		}
+		from, _ := e.cellOf(moved)
+		return uses[from] == u || !slices.Contains(stored, uses[from]) || !all(u.loads, func(load *ir.Instr) bool { return load.Typ.Equal(moved.Typ) })
+	})
+}
+
+// canShadow reports whether each iteration that ends stores to the cell, and nothing else in the loop does.
+func (e *editor) canShadow(fn *flow.Func, l *cfg.Loop, u *cellUses) bool {
+	own, size := u.stores[0], int64(e.m.Layout.PointerBits()/8)
+	at, base := e.cellOf(own)
+	private := alias.NeverLoaded(base, cfg.Users(e.f))
+	apart := func(in *ir.Instr) bool {
+		switch kind := effect.Of(e.m, in); {
+		case in == own, !kind.Writes(), kind == effect.Errno:
+			return true
+		case kind != effect.Store:
+			return false
+		}
+		if other, _ := e.cellOf(in); other.base == at.base {
+			return other.offset >= at.offset+size || other.offset+e.m.Layout.SizeOf(in.Args[0].Type()) <= at.offset
+		}
+		loaded := instr(alias.Object(in.Args[1]), ir.Load) != nil
+		return alias.DistinctObjects(e.m, base, in.Args[1]) || loaded && private ||
+			all(u.loads, func(load *ir.Instr) bool { return alias.NeverFeeds(e.m, in, load) })
+	}
+	fails := func(b *ir.Block) bool { return len(fn.Succs(b)) < len(b.Succs()) }
+	safe := alias.Dereferenceable(e.m, own.Args[1], size) && !fn.Sanitized() ||
+		fn.Dominates(own.Block, l.Latches[0]) && len(fn.Exits(l)) == 1 && !slices.ContainsFunc(l.Blocks, fails)
+	// A header that tests first runs even where the cells are not loaded ahead.
+	tested := slices.ContainsFunc(u.loads, func(load *ir.Instr) bool { return load.Block == l.Header }) && len(fn.Succs(l.Latches[0])) == 1
+	return safe && !tested && all(l.Blocks, func(b *ir.Block) bool { return all(b.Instrs, apart) })
+}
+
+// shadow loads the cells ahead of the loop, if it is going to get to their stores.
+func (e *editor) shadow(fn *flow.Func, l *cfg.Loop, swapped []*cellUses) bool {
+	enter := fn.Preheader(l)
+	c := e.ahead(enter.Terminator())
+	runs, ok := entersBody(c, fn, l)
+	if !ok {
+		return false
+	}
+	replaced := map[ir.Value]ir.Value{}
+	for _, u := range swapped {
+		store := u.stores[0]
+		t := store.Args[0].Type()
+		at, base := e.cellOf(store)
+		// Where the loop does not run, any memory will do.
+		dummy := e.slot(t)
+		first := c.load(t, c.op(ir.Select, runs, c.at(base, word(at.offset), t), dummy))
+		first.Align = store.Align
+		variable := e.slot(t)
+		c.store(first, variable)
+		e.ahead(store).store(store.Args[0], variable)
+		for _, load := range u.loads {
+			replaced[load] = e.ahead(load).load(t, variable)
+		}
+	}
+	promote.Replace(e.f, replaced)
+	return true
+}
+
+// entersBody computes whether the first iteration of a loop gets to its latch. It fails unless the loop
+// tests at its end, or does nothing but test in its header.
+func entersBody(c cursor, fn *flow.Func, l *cfg.Loop) (ir.Value, bool) {
+	exits := fn.Exits(l)
+	if len(exits) == 1 && slices.Contains(l.Latches[0].Succs(), exits[0]) {
+		return ir.IntConst(ir.IntType(1), 1), true
+	}
+	test := l.Header.Terminator()
+	harmless := func(in *ir.Instr) bool {
+		return in.Op == ir.Phi || !effect.Of(fn.Module, in).Writes() && in.Call == nil
+	}
+	if len(exits) != 1 || test.Op != ir.Br || !slices.Contains(test.Targets, exits[0]) || !all(l.Header.Instrs, harmless) {
+		return nil, false
+	}
+	values := map[ir.Value]ir.Value{}
+	for _, in := range l.Header.Instrs[:len(l.Header.Instrs)-1] {
+		if in.Op == ir.Phi {
+			values[in] = cfg.Incoming(in, fn.Preheader(l))
+			continue
+		}
+		first := in.Clone()
+		substitute(first, values)
+		first.Meta = nil
+		values[in] = c.add(first)
+	}
+	leaves := ir.IntConst(ir.IntType(1), int64(slices.Index(test.Targets, exits[0])^1))
+	return c.op(ir.Xor, cmp.Or(values[test.Args[0]], test.Args[0]), leaves), true
+}
