@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/polly-go/polly-go/internal/scop/moves"
 	"github.com/polly-go/polly-go/ir"
 	"github.com/polly-go/polly-go/pipeline"
 	"github.com/polly-go/polly-go/plugins/host"
@@ -20,6 +21,7 @@ type Optimizer struct {
 	table    *host.Table
 	importer *scopfile.Importer
 	config   pipeline.Config
+	plans    []*moves.Plan
 }
 
 // An OptionError is a mistake in the [Options], as opposed to one in a file or a plugin.
@@ -51,7 +53,20 @@ func (o *Optimizer) Passes() (table []*pipeline.Pass, tuned string) {
 // Run returns the edits with which [ir.Module.Write] writes the optimized module. It calls visit
 // with the result of each function that it looked at, one at a time and in the order of the source.
 func (o *Optimizer) Run(ctx context.Context, module *ir.Module, visit func(*pipeline.Result)) ([]ir.Edit, error) {
-	return pipeline.Run(ctx, module, o.config, visit)
+	plans, err := plansFor(module, o.plans)
+	if err != nil {
+		return nil, err
+	}
+	config := o.config
+	config.GivenPlans = plans.texts()
+	edits, err := pipeline.Run(ctx, module, config, func(result *pipeline.Result) {
+		plans.take(result)
+		visit(result)
+	})
+	if err == nil && o.options.ExportPlans != "" {
+		err = plans.write(o.options.ExportPlans)
+	}
+	return edits, err
 }
 
 // UnusedFiles returns the imported models that have belonged to no nest so far.
@@ -62,7 +77,10 @@ func (o *Optimizer) UnusedFiles() []string {
 	return o.importer.Unused()
 }
 
-func (o *Optimizer) prepare(ctx context.Context) error {
+func (o *Optimizer) prepare(ctx context.Context) (err error) {
+	if o.plans, err = readPlans(o.options.Plans); err != nil {
+		return err
+	}
 	if server := o.options.PassServer; len(server) > 0 {
 		if err := o.plugins.LoadBuiltins(ctx, o.table, server[0], server[1:]...); err != nil {
 			return err

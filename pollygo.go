@@ -39,6 +39,8 @@ type Options struct {
 	PassServer []string
 	// ExportScops and ImportScops are directories of models.
 	ExportScops, ImportScops string
+	// ExportPlans is a directory for the plan of each nest, and Plans one with plans to use in place of the search.
+	ExportPlans, Plans string
 
 	// PrintAfter names the passes, or "all", after which the models go into the log.
 	PrintAfter []string

@@ -51,7 +51,7 @@ func (r *runner) runFunction(ctx context.Context, d *ir.Definition) (*Result, er
 	}
 	j := &journey{
 		runner: r,
-		unit:   &Unit{Module: slice, Settings: r.Settings},
+		unit:   &Unit{Module: slice, Settings: r.Settings, GivenPlans: r.GivenPlans[ir.Unquote(d.Name)]},
 		result: &Result{Function: ir.Unquote(d.Name), Source: slice.Source(), Times: map[string]time.Duration{}},
 		open:   map[string]*Nest{},
 	}
@@ -225,6 +225,9 @@ func (j *journey) finish() {
 	u.attribute(writeStage)
 	for _, n := range result.Nests {
 		n.Generated = n.Generated && result.edit != nil
+		if i := slices.IndexFunc(u.Plans, func(p NestPlan) bool { return p.Entry == entryName(n.Original) }); i >= 0 {
+			n.Plan = u.Plans[i].Text
+		}
 		if j.PrintAST {
 			j.printAST(n)
 		}
@@ -232,7 +235,7 @@ func (j *journey) finish() {
 	if j.Plan.tuned {
 		u.Remarks = slices.DeleteFunc(u.Remarks, j.wasInVain)
 	}
-	result.Remarks, result.Failures, result.Log = u.Remarks, u.Failures, j.log.String()
+	result.Plans, result.Remarks, result.Failures, result.Log = u.Plans, u.Remarks, u.Failures, j.log.String()
 }
 
 // wasInVain reports whether r announces a change to a model that was then not generated.

@@ -88,6 +88,8 @@ type Settings struct {
 	CacheBytes [3]int64
 	// Budget limits the isl operations of one pass on one SCoP; 0 means [DefaultBudget].
 	Budget uint64
+	// PlansPerNest is how many plans schedule records for a nest, if more than the one that it chose.
+	PlansPerNest int
 }
 
 // A Unit is one function on its way through the pipeline. It holds all that one pass hands the next.
@@ -98,15 +100,22 @@ type Unit struct {
 	Func     *ir.Func
 	Modified bool
 	Settings Settings
+	// GivenPlans is the text of the user's plans for the function.
+	GivenPlans string
 
 	Detections []*scop.DetectionContext
 	Scops      []*scop.Scop
+	// Plans has the plan that schedule chose for each SCoP, followed by any runners-up.
+	Plans []NestPlan
 	// Outcomes has one entry for each SCoP whose code was generated.
 	Outcomes []Outcome
 	Remarks  []remark.Remark
 	Failures []Failure
 	Patch    ir.Patch
 }
+
+// A NestPlan is the text of a plan for the SCoP whose region has that entry block.
+type NestPlan struct{ Entry, Text string }
 
 // A Failure is a fault of a pass, as opposed to a limit: an error or a panic.
 type Failure struct {

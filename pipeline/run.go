@@ -18,6 +18,8 @@ type Config struct {
 	Settings Settings
 	// Selects chooses functions by their unquoted name; nil chooses all.
 	Selects func(name string) bool
+	// GivenPlans has the text of the user's plans, by the unquoted name of their function.
+	GivenPlans map[string]string
 	// PrintAfter names the passes after which the models, or else the function, go into Result.Log.
 	PrintAfter []string
 	// PrintAST puts the generated loops there too.
@@ -35,6 +37,7 @@ type Result struct {
 	// Source is the function with what it needs of its module, as a module.
 	Source   string
 	Nests    []*Nest
+	Plans    []NestPlan
 	Remarks  []remark.Remark
 	Failures []Failure
 	// Log holds the models and ASTs that were asked for.
@@ -51,6 +54,8 @@ type Nest struct {
 	Original, Latest *scop.Scop
 	// Generated says that the output holds new code for Latest.
 	Generated bool
+	// Plan is the text of the plan that schedule chose, or empty.
+	Plan string
 }
 
 // maxUnvisited bounds the results that wait in memory behind a slow function.

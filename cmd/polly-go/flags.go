@@ -30,6 +30,7 @@ func (o *options) flagSet() *flag.FlagSet {
 	f := flag.NewFlagSet("polly-go", flag.ContinueOnError)
 	f.SetOutput(io.Discard)
 	o.addPipelineFlags(f)
+	o.addPlanFlags(f)
 	o.addReportFlags(f)
 	o.addPluginFlags(f)
 	f.StringVar(&o.output, "o", standardStream, "write the IR to `FILE`, whole or not at all (default: stdout)")

@@ -2,11 +2,13 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"time"
 
 	"github.com/polly-go/polly-go/ir"
+	"github.com/polly-go/polly-go/pipeline"
 )
 
 // optimize takes one file through the pipeline. The IR is written last, so that no error leaves a new output behind.
@@ -24,9 +26,19 @@ func optimize(ctx context.Context, opts *options, std streams) error {
 	found := newFindings(opts, module, std)
 	found.times["scan"] = time.Since(start)
 
-	edits, err := optimizer.Run(ctx, module, found.add)
+	var refused []string
+	edits, err := optimizer.Run(ctx, module, func(result *pipeline.Result) {
+		refused = append(refused, refusedPlans(module, result)...)
+		found.add(result)
+	})
 	if err != nil {
 		return err
+	}
+	for _, message := range refused {
+		if opts.strict {
+			return errors.New(message)
+		}
+		fmt.Fprintln(std.err, "polly-go: warning:", message)
 	}
 	for _, path := range optimizer.UnusedFiles() {
 		fmt.Fprintf(std.err, "polly-go: warning: %s belongs to no SCoP of the input\n", path)

@@ -36,6 +36,7 @@ func (o *options) pipelineFlags() []string {
 	add(s.Budget != pipeline.DefaultBudget, fmt.Sprintf("-budget=%d", s.Budget))
 	add(o.VerifyEach, "-verify-each")
 	add(o.outOfProcess, "-out-of-process")
+	add(o.Plans != "", "-plans="+o.Plans)
 	add(o.ImportScops != "", "-import-scops="+o.ImportScops)
 	for _, path := range o.Plugins {
 		add(true, "-load-plugin="+path)

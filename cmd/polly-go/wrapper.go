@@ -30,9 +30,16 @@ func inspectWrapperFlags(flags []string) (inputs []string, err error) {
 	return opts.inputs()
 }
 
-// inputs lists the plugins and the imported models.
+// inputs lists the plugins, the plans and the imported models.
 func (o *options) inputs() ([]string, error) {
 	paths := o.pluginPaths()
+	if o.Plans != "" {
+		plans, err := pollygo.PlanFiles(o.Plans)
+		if err != nil {
+			return nil, err
+		}
+		paths = append(paths, plans...)
+	}
 	if o.ImportScops == "" {
 		return paths, nil
 	}

@@ -103,7 +103,7 @@ func (o *options) isSet(names ...string) bool {
 
 // writesFiles reports whether the optimizer has files to write besides the IR.
 func (o *options) writesFiles() bool {
-	return o.isSet("stats", "remarks-yaml", "report", "report-dir", "export-scops")
+	return o.isSet("stats", "remarks-yaml", "report", "report-dir", "export-scops", "export-plans")
 }
 
 // explains reports whether the user will read about the loops, and so needs source lines and names.

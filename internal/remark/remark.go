@@ -24,6 +24,8 @@ const (
 	OverQuota Reason = "over-quota"
 	// AlreadyScheduled says that a pass came too late: marks in the schedule rest on the accesses.
 	AlreadyScheduled Reason = "already-scheduled"
+	// PlanRefused says that a plan which the user gave is not legal, or does not fit.
+	PlanRefused Reason = "plan-refused"
 )
 
 // A Location is a place in the user's source. Without debug info it has only IRLine.

@@ -85,8 +85,8 @@ func TestContraction(t *testing.T) {
 			return edit.Interchange(a, s, at, []int{1, 0})
 		}},
 		{"row_restored", rows, "", nil},
-		{"rows_distributed", rows, "heap[*][*] in 0", func(_ *isl.Arena, s *scop.Scop, at edit.Loop) error {
-			return edit.Distribute(s, at)
+		{"rows_distributed", rows, "heap[*][*] in 0", func(a *isl.Arena, s *scop.Scop, at edit.Loop) error {
+			return edit.Distribute(a, s, at)
 		}},
 	}
 	var kernels []modelkit.Kernel

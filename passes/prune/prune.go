@@ -48,6 +48,7 @@ func run(job *pipeline.Job) error {
 		reject(noEffect, "its loops compute nothing that is used")
 	case len(loops) == 1 && !job.Unit.Settings.ParallelForce:
 		reject(singleLoop, "a single loop has no other order, and the compiler vectorizes it where it can")
+	case job.Unit.GivenPlans != "":
 	case !slices.ContainsFunc(job.Scop.Stmts, func(st *scop.Stmt) bool { return mostInstances(job.Arena.Set(st.Domain)) > maxFew }):
 		reject(fewIterations, "its loops have so few iterations that the compiler does best alone")
 	}

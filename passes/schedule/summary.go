@@ -1,40 +1,33 @@
 package schedule
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/polly-go/polly-go/internal/scop"
-	"github.com/polly-go/polly-go/internal/scop/cost"
+	"github.com/polly-go/polly-go/internal/scop/looptree"
 )
 
-// summarize says in a few words what the plan does, and counts the same.
-func (c *candidate) summarize() string {
-	s := c.s
+// summarize says in a few words what a tree does, and counts the same in its model.
+func summarize(tree *looptree.Tree, model *scop.Scop) string {
+	hasLoop := func(test func(*looptree.Loop) bool) bool {
+		return tree.Any(func(t *looptree.Tree) bool { return t.Loop != nil && test(t.Loop) })
+	}
 	words := []string{"reordered"}
 	for _, feature := range []struct {
 		word string
 		has  bool
 	}{
-		{"split", len(s.Schedule.Leaves()) > len(s.Stmts)},
-		{"tiled", hasTiles(c.plan)},
-		{"vectorized", hasMark(s.Schedule, func(l *scop.Loop) bool { return l.Vector > 1 })},
-		{"jammed", hasMark(s.Schedule, func(l *scop.Loop) bool { return l.Jam > 1 })},
-		{"packed", hasMark(s.Schedule, func(l *scop.Loop) bool { return len(l.Pack) > 0 })},
-		{"threaded", hasMark(s.Schedule, func(l *scop.Loop) bool { return l.Threads })},
+		{"split", len(model.Schedule.Leaves()) > len(model.Stmts)},
+		{"tiled", hasLoop(func(l *looptree.Loop) bool { return l.Tile > 0 })},
+		{"vectorized", hasLoop(func(l *looptree.Loop) bool { return l.Vector > 1 })},
+		{"jammed", hasLoop(func(l *looptree.Loop) bool { return l.Jam > 1 })},
+		{"packed", hasLoop(func(l *looptree.Loop) bool { return len(l.Pack) > 0 })},
+		{"threaded", hasLoop(func(l *looptree.Loop) bool { return l.Threads })},
 	} {
 		if feature.has {
 			words = append(words, feature.word)
-			s.Count("schedule."+feature.word, 1)
+			model.Count("schedule."+feature.word, 1)
 		}
 	}
 	return strings.Join(words, ", ")
-}
-
-func hasTiles(n *cost.Nest) bool {
-	return n.Loop != nil && n.Loop.Tile > 0 || slices.ContainsFunc(n.Children, hasTiles)
-}
-
-func hasMark(n *scop.Node, test func(*scop.Loop) bool) bool {
-	return n.Loop != nil && test(n.Loop) || slices.ContainsFunc(n.Children, func(child *scop.Node) bool { return hasMark(child, test) })
 }

@@ -174,7 +174,13 @@ func apply(a *isl.Arena, model *scop.Scop, e *pb.Edit) error {
 	case *pb.Edit_Fuse:
 		return edit.Fuse(a, model, at, int(kind.Fuse.GetShift()))
 	case *pb.Edit_Distribute:
-		return edit.Distribute(model, at)
+		return edit.Distribute(a, model, at)
+	case *pb.Edit_Skew:
+		return edit.Skew(a, model, at, int(kind.Skew.GetLevels()), int(kind.Skew.GetFactor()))
+	case *pb.Edit_Shift:
+		return edit.Shift(a, model, at, int(kind.Shift.GetIterations()))
+	case *pb.Edit_Sink:
+		return edit.Sink(a, model, at)
 	case *pb.Edit_Unroll:
 		return edit.Unroll(model, at, int(kind.Unroll.GetFactor()), kind.Unroll.GetJam())
 	case *pb.Edit_Mark:

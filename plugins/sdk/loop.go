@@ -64,6 +64,19 @@ func (l Loop) Distribute() *pb.Edit {
 	return l.at(&pb.Edit{Kind: &pb.Edit_Distribute{Distribute: &pb.Distribute{}}})
 }
 
+// Skew adds to the loop factor times the one that lies so many levels further out.
+func (l Loop) Skew(levels, factor int32) *pb.Edit {
+	return l.at(&pb.Edit{Kind: &pb.Edit_Skew{Skew: &pb.Skew{Levels: levels, Factor: factor}}})
+}
+
+// Shift delays the statement by some iterations of the loop.
+func (l Loop) Shift(iterations int32) *pb.Edit {
+	return l.at(&pb.Edit{Kind: &pb.Edit_Shift{Shift: &pb.Shift{Iterations: iterations}}})
+}
+
+// Sink makes the loop the innermost one around each run of statements in it.
+func (l Loop) Sink() *pb.Edit { return l.at(&pb.Edit{Kind: &pb.Edit_Sink{Sink: &pb.Sink{}}}) }
+
 // Unroll asks LLVM to unroll the loop.
 func (l Loop) Unroll(factor int32) *pb.Edit {
 	return l.at(&pb.Edit{Kind: &pb.Edit_Unroll{Unroll: &pb.Unroll{Factor: factor}}})

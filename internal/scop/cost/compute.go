@@ -3,6 +3,8 @@ package cost
 import (
 	"math"
 	"slices"
+
+	"github.com/polly-go/polly-go/internal/scop/looptree"
 )
 
 // TinyLoop is the most iterations of a loop with constant bounds that LLVM unrolls in full.
@@ -22,36 +24,36 @@ type body struct {
 	byLLVM bool
 }
 
-// compute returns the cycles that one instance takes with its data in the first cache.
-func (p *pricing) compute(l *leaf) float64 {
+// countInstructions counts what the leaf asks of the core, with its data in the first cache.
+func (p *pricing) countInstructions(l *leaf, counts *Counts) {
 	b := p.newBody(l)
-	perIteration, instances := p.throughput(b), b.width*b.copiesOf(^Coords(0))
-	if b.inner < 0 {
-		return perIteration / instances
+	each, iterations := p.iteration(b), l.instances/(b.width*b.copiesOf(^looptree.Coords(0)))
+	if b.inner >= 0 {
+		at := l.levels[b.inner]
+		trips := max(at.trips()/at.lanes(), 1)
+		if b.byLLVM {
+			trips = max(trips/b.width, 1)
+		} else {
+			// Chains of consecutive short loops overlap.
+			each[Chain] = b.chain(at) * trips / (trips + 8) * b.share()
+		}
+		p.countEntry(b, &each, 1/trips)
+		iterations /= b.utilization()
+		counts[LoneLane] += l.instances * b.ramps()
 	}
-	at := l.levels[b.inner]
-	trips := max(at.trips()/at.Lanes(), 1)
-	if b.byLLVM {
-		trips = max(trips/b.width, 1)
-	} else {
-		// Chains of consecutive short loops overlap.
-		chain := b.chain(at) * trips / (trips + 8) * b.share()
-		// Units that are just kept busy by the chains stall at any hiccup.
-		perIteration = math.Sqrt(math.Hypot(perIteration*perIteration, chain*chain))
+	for f, n := range each {
+		counts[f] += n * iterations
 	}
-	perIteration += p.entry(b) / trips
-	return perIteration/instances/b.utilization() + b.ramps()
 }
 
-// ramps returns one instance's share of the cycles in which the lanes of a vector run alone, because
-// the bounds of the innermost loop differ among them.
+// ramps returns the share of the instances that run alone, because the bounds of the innermost loop
+// differ among the lanes of a vector.
 func (b *body) ramps() float64 {
-	const cyclesAlone = 8
 	inner := b.levels[b.inner]
-	if b.vector < 0 || b.byLLVM || b.interior || inner.Lanes() > 1 || !b.Tied[b.vector].Has(inner.lead) || b.Exact.Has(inner.lead) {
+	if b.vector < 0 || b.byLLVM || b.interior || inner.Lanes() > 1 || !b.Tied[b.vector].Has(inner.coord) || b.Exact.Has(inner.coord) {
 		return 0
 	}
-	return cyclesAlone * min(b.width*b.copies[b.vector]/b.extents[inner.lead], 1)
+	return min(b.width*b.copies[b.vector]/b.extents[inner.coord], 1)
 }
 
 func (p *pricing) newBody(l *leaf) *body {
@@ -61,16 +63,16 @@ func (p *pricing) newBody(l *leaf) *body {
 	}
 	for i, at := range slices.Backward(l.levels) {
 		switch {
-		case at.lead < 0 || at.Tile > 0:
+		case at.coord < 0 || at.Tile > 0:
 		case at.Lanes() > 1:
-			if b.copies[at.lead] = float64(max(at.Jam, 1)); at.Vector > 1 {
-				b.vector, b.width = at.lead, float64(at.Vector)
+			if b.copies[at.coord] = float64(max(at.Jam, 1)); at.Vector > 1 {
+				b.vector, b.width = at.coord, float64(at.Vector)
 			}
-			if b.inner < 0 && at.extent > at.Lanes() {
+			if b.inner < 0 && at.extent > at.lanes() {
 				b.inner = i
 			}
-		case b.inner < 0 && l.Exact.Has(at.lead) && at.extent <= TinyLoop:
-			b.copies[at.lead] = at.extent
+		case b.inner < 0 && l.Exact.Has(at.coord) && at.extent <= TinyLoop:
+			b.copies[at.coord] = at.extent
 		case b.inner < 0 && at.extent > 1:
 			b.inner = i
 		}
@@ -90,19 +92,19 @@ func (p *pricing) leaveToLLVM(b *body) {
 			return
 		}
 		// Near the ends of a row, a window skips some of its taps.
-		if lead := at.Leads[peer.Origin]; lead >= 0 && !peer.Exact.Has(lead) && peer.Tied[lead]&peer.Exact != 0 && !peer.interior {
+		if coord := at.Rows[peer.statement].Coord; coord >= 0 && !peer.Exact.Has(coord) && peer.Tied[coord]&peer.Exact != 0 && !peer.interior {
 			return
 		}
 		widest = max(widest, peer.LaneBytes)
 	}
-	scalar := p.throughput(b)
+	scalar := p.estimate(b)
 	vector := *b
-	vector.vector, vector.width, vector.byLLVM = at.lead, float64(min(p.VectorBytes, 32)/widest), true
-	if b.Reorderable && !at.Parallel && !slices.ContainsFunc(b.Refs, func(r *Ref) bool { return r.Uses.Has(at.lead) && r.Bytes > 2 }) {
+	vector.vector, vector.width, vector.byLLVM = at.coord, float64(min(p.VectorBytes, 32)/widest), true
+	if b.Reorderable && !at.Parallel && !slices.ContainsFunc(b.Refs, func(r *Ref) bool { return r.Uses.Has(at.coord) && r.Bytes > 2 }) {
 		// Sums over narrow integers have instructions that take two or more terms in a lane.
 		vector.width *= 2
 	}
-	if at.extent >= 2*vector.width && p.throughput(&vector)/vector.width < scalar {
+	if at.extent >= 2*vector.width && p.estimate(&vector)/vector.width < scalar {
 		*b = vector
 	}
 }
@@ -116,7 +118,7 @@ func (b *body) share() float64 {
 	return b.instances / all
 }
 
-func (b *body) copiesOf(uses Coords) float64 {
+func (b *body) copiesOf(uses looptree.Coords) float64 {
 	n := 1.0
 	for c, copies := range b.copies {
 		if uses.Has(c) {
@@ -127,12 +129,12 @@ func (b *body) copiesOf(uses Coords) float64 {
 }
 
 // moves reports whether something that depends on uses changes in the innermost loop.
-func (b *body) moves(uses Coords) bool { return b.inner < 0 || uses.Has(b.levels[b.inner].lead) }
+func (b *body) moves(uses looptree.Coords) bool { return b.inner < 0 || uses.Has(b.levels[b.inner].coord) }
 
 // scalar reports whether r is a temporary that storage reduces to a register.
 func (p *pricing) scalar(b *body, r *Ref) bool {
 	owner, temporary := p.owners[r.Array]
-	return len(r.Coefs) == 0 || temporary && !slices.ContainsFunc(b.levels[owner:], func(at level) bool { return r.Uses.Has(at.lead) })
+	return len(r.Coefs) == 0 || temporary && !slices.ContainsFunc(b.levels[owner:], func(at level) bool { return r.Uses.Has(at.coord) })
 }
 
 // transfers returns the loads or stores that r needs for all copies, and the shuffles besides.
@@ -163,7 +165,7 @@ func (b *body) transfers(r *Ref) (memory, shuffles float64) {
 func (b *body) unshared(r *Ref) float64 {
 	for _, at := range b.levels {
 		if at.Jam > 1 && at.Vector <= 1 && r.spread != nil {
-			if lag := b.Lag(r, at.lead); lag > 0 {
+			if lag := b.Lag(r, at.coord); lag > 0 {
 				return min(float64(lag)/float64(at.Jam), 1)
 			}
 		}
@@ -184,8 +186,11 @@ func (b *body) fillsGaps(r *Ref, step float64) bool {
 	return bytes >= step
 }
 
-// throughput returns the cycles that one iteration of the innermost loop keeps the busiest unit.
-func (p *pricing) throughput(b *body) float64 {
+// estimate returns the cycles of one iteration as a compiler reckons them, whatever they really are.
+func (p *pricing) estimate(b *body) float64 { return Nominal().Cycles([]Counts{p.iteration(b)}) }
+
+// iteration returns the instructions of one iteration of the innermost loop.
+func (p *pricing) iteration(b *body) Counts {
 	var loads, stores, arithmetic, held, widest float64
 	for _, r := range b.Refs {
 		memory, shuffles := b.transfers(r)
@@ -199,7 +204,7 @@ func (p *pricing) throughput(b *body) float64 {
 			stores += memory
 		default:
 			loads += memory
-			if n := b.copiesOf(r.Uses); n < b.copiesOf(^Coords(0)) && (widest == 0 || n < widest) {
+			if n := b.copiesOf(r.Uses); n < b.copiesOf(^looptree.Coords(0)) && (widest == 0 || n < widest) {
 				widest = n
 			}
 		}
@@ -211,7 +216,7 @@ func (p *pricing) throughput(b *body) float64 {
 		}
 	}
 	if b.width == 1 {
-		arithmetic += 6 * float64(b.branches) * b.copiesOf(^Coords(0))
+		arithmetic += 6 * float64(b.branches) * b.copiesOf(^looptree.Coords(0))
 	}
 	// Besides the results, one operand's copies stay in registers while the other's pass through.
 	spare := 1.0
@@ -221,7 +226,10 @@ func (p *pricing) throughput(b *body) float64 {
 	spilled := max(held+widest+spare-float64(p.Registers), 0)
 	loads, stores = loads+spilled, stores+spilled
 	const loopControl = 1.5
-	return max(loads/2, stores, arithmetic/2, (loads+stores+arithmetic+loopControl)/4) + spilled/2 + 0.1*(loads+stores)
+	return Counts{
+		Load: loads, Store: stores, Arithmetic: arithmetic, Instruction: loads + stores + arithmetic + loopControl,
+		Transfer: loads + stores, Spill: spilled,
+	}
 }
 
 func (b *body) isPacked(o op) bool {
@@ -240,12 +248,12 @@ func (b *body) chain(at level) float64 {
 			written := slices.ContainsFunc(at.node.leaves, func(writer *leaf) bool {
 				return slices.ContainsFunc(writer.Refs, func(w *Ref) bool { return w.Write && w.Array == r.Array })
 			})
-			switch lead := at.Leads[l.Origin]; {
+			switch coord := at.Rows[l.statement].Coord; {
 			case r.Write || !written:
-			case !r.Uses.Has(lead):
+			case !r.Uses.Has(coord):
 				longest = max(longest, r.latency*l.within(b.inner+1))
-			case slices.ContainsFunc(l.Refs, func(w *Ref) bool { return w.Write && w.precedesAlong(r, lead) }):
-				longest = max(longest, r.latency+forwarding*min(b.copiesOf(^Coords(0))-1, 1))
+			case slices.ContainsFunc(l.Refs, func(w *Ref) bool { return w.Write && w.precedesAlong(r, coord) }):
+				longest = max(longest, r.latency+forwarding*min(b.copiesOf(^looptree.Coords(0))-1, 1))
 			}
 		}
 	}
@@ -268,11 +276,11 @@ func (r *Ref) precedesAlong(other *Ref, c int) bool {
 	return ahead
 }
 
-// entry returns the cycles that it takes to start and end the innermost loop.
-func (p *pricing) entry(b *body) float64 {
-	cycles := 10 * b.share()
+// countEntry counts a share of what it takes to start and end the innermost loop.
+func (p *pricing) countEntry(b *body, counts *Counts, share float64) {
+	counts[LoopEntry] += share * b.share()
 	if b.byLLVM {
-		cycles += 10 + b.width
+		counts[VectorEntry] += share * (10 + b.width)
 	}
 	for _, r := range b.Refs {
 		if b.moves(r.Uses) || p.scalar(b, r) {
@@ -281,31 +289,30 @@ func (p *pricing) entry(b *body) float64 {
 		// The element stays in its register across further loops that do not move it.
 		stays := 1.0
 		for _, at := range slices.Backward(b.levels[:b.inner]) {
-			if r.Uses.Has(at.lead) || at.Lanes() > 1 {
+			if r.Uses.Has(at.coord) || at.Lanes() > 1 {
 				break
 			}
 			stays *= at.trips()
 		}
 		memory, _ := b.transfers(r)
-		cycles += 1.5 * memory / stays
+		counts[HeldTransfer] += share * memory / stays
 	}
-	return cycles
 }
 
 // utilization returns the share of the lanes that work, counting those left over as half as fast.
 func (b *body) utilization() float64 {
 	share := 1.0
 	for _, at := range b.levels {
-		lanes := at.Lanes()
-		if lanes == 1 || at.lead < 0 {
+		lanes := at.lanes()
+		if lanes == 1 || at.coord < 0 {
 			continue
 		}
 		width := float64(max(at.Vector, 1))
 		used := func(total, over float64) float64 {
 			return total / (total - over + min(2, lanes/width)*math.Ceil(over/width)*width)
 		}
-		whole := max(b.extents[at.lead], 1)
-		if b.Exact.Has(at.lead) || b.Even.Has(at.lead) || whole < lanes {
+		whole := max(b.extents[at.coord], 1)
+		if b.Exact.Has(at.coord) || b.Even.Has(at.coord) || whole < lanes {
 			share *= used(whole, math.Mod(whole, lanes))
 		} else {
 			share *= used(whole, lanes/2)

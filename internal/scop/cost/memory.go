@@ -12,12 +12,6 @@ const (
 	Streams = 16
 )
 
-// A refill is what a miss in one cache costs: cycles for each line, and more for each start of a
-// run of lines, which no prefetcher foresees.
-type refill struct{ line, start float64 }
-
-func refills() [3]refill { return [3]refill{{2, 3}, {2.5, 12}, {7, 40}} }
-
 // An area is the memory that an access covers.
 type area struct {
 	lines, rows, elements float64
@@ -100,11 +94,11 @@ func (p *pricing) bytesOf(node *scope, from int) float64 {
 	return node.bytes
 }
 
-// memory returns the cycles that one instance waits for the caches. Each cache keeps the reuse
+// countMisses counts the lines that each cache has to fetch. A cache keeps the reuse
 // across a loop if one iteration of it fits. What fits as a whole is taken to be there already.
-func (p *pricing) memory(l *leaf) float64 {
-	cycles, from := 0.0, len(l.levels)
-	for cache, refill := range refills() {
+func (p *pricing) countMisses(l *leaf, counts *Counts) {
+	from := len(l.levels)
+	for cache := range Feature(len(p.Caches)) {
 		room := 0.85 * float64(p.Caches[cache])
 		for from > 0 && p.bytesOf(l.levels[from-1].node, from) <= room {
 			from--
@@ -122,23 +116,23 @@ func (p *pricing) memory(l *leaf) float64 {
 				continue
 			}
 			lines, sharers := p.lines(l, r, from, peers)
-			perLine := refill.line + refill.start/l.run(r)
+			lines *= l.instances / sharers / l.covered(max(from, owner))
 			if r.stored {
-				perLine += refill.line / 2
+				counts[WriteBack1+cache] += lines
 			} else if cache == 0 && l.packedAt(r) >= 0 && p.PanelsInSecondCache(int64(r.Bytes)) {
-				perLine /= 8 // most of the wait hides behind the arithmetic
+				lines /= 8 // most of the wait hides behind the arithmetic
 			}
-			cycles += lines / sharers * perLine / l.covered(max(from, owner))
+			counts[Line1+cache] += lines
+			counts[Run1+cache] += lines / l.run(r)
 		}
 	}
-	return cycles
 }
 
 // covered returns the instances that an area is for: one run of a loop, in all lanes.
 func (l *leaf) covered(from int) float64 {
 	n := l.within(from)
 	for _, at := range l.levels[:from] {
-		n *= min(at.trips(), at.Lanes())
+		n *= min(at.trips(), at.lanes())
 	}
 	return n
 }
@@ -159,18 +153,19 @@ func (l *leaf) run(r *Ref) float64 {
 	return min(run, long)
 }
 
-// packing returns one instance's share of the cycles that the copies to buffers take.
-func (p *pricing) packing(l *leaf) float64 {
-	const perCopy = 60
-	cycles := 0.0
+// countPacking counts the copies to buffers.
+func (p *pricing) countPacking(l *leaf, counts *Counts) {
 	for _, r := range l.Refs {
-		if at := l.packedAt(r); at >= 0 {
-			perElement := 1.2
-			if slices.ContainsFunc(l.levels, func(at level) bool { return at.Vector > 1 && r.Step(at.lead) == r.Bytes }) {
-				perElement = 0.08 * r.Bytes
-			}
-			cycles += (perCopy + perElement*l.area(r, at).elements) / l.within(at)
+		at := l.packedAt(r)
+		if at < 0 {
+			continue
+		}
+		copies, elements := l.instances/l.within(at), l.area(r, at).elements
+		counts[Pack] += copies
+		if slices.ContainsFunc(l.levels, func(at level) bool { return at.Vector > 1 && r.Step(at.coord) == r.Bytes }) {
+			counts[PackedByte] += copies * elements * r.Bytes
+		} else {
+			counts[PackedElement] += copies * elements
 		}
 	}
-	return cycles
 }

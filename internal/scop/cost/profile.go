@@ -1,25 +1,16 @@
 package cost
 
 import (
-	"math/bits"
 	"slices"
 	"strings"
 
 	"github.com/polly-go/polly-go/internal/scop"
+	"github.com/polly-go/polly-go/internal/scop/looptree"
 	"github.com/polly-go/polly-go/ir"
 )
 
 // MaxLoops is the deepest nest that can be priced.
 const MaxLoops = 8
-
-// Coords is a set of a statement's coordinates, one bit each.
-type Coords uint
-
-// Has reports whether the set holds coordinate c; it never holds a negative one.
-func (s Coords) Has(c int) bool { return c >= 0 && s>>c&1 == 1 }
-
-// Count returns the number of coordinates.
-func (s Coords) Count() int { return bits.OnesCount(uint(s)) }
 
 // A Ref is the shape of one access.
 type Ref struct {
@@ -31,10 +22,10 @@ type Ref struct {
 	Coefs   [][MaxLoops]int64
 	Offsets []int64
 	// Uses are the coordinates that the address depends on.
-	Uses Coords
+	Uses looptree.Coords
 	// Uneven are those along which it moves in steps of several sizes, as with i/2, and Clamped those
 	// along which it stops at the edges.
-	Uneven, Clamped Coords
+	Uneven, Clamped looptree.Coords
 	// Bytes is the size of an element, and Pitch the distance between two in the last subscript.
 	Bytes, Pitch float64
 
@@ -81,7 +72,7 @@ type Profile struct {
 
 // An op is one computation.
 type op struct {
-	uses Coords
+	uses looptree.Coords
 	// cycles is for how long it keeps one of the two arithmetic units from the next.
 	cycles, latency float64
 }
@@ -89,7 +80,7 @@ type op struct {
 // NewProfile describes st, whose accesses have the shapes in refs.
 func NewProfile(st *scop.Stmt, refs []*Ref) *Profile {
 	p := &Profile{Refs: refs}
-	uses := map[ir.Value]Coords{}
+	uses := map[ir.Value]looptree.Coords{}
 	for i, input := range st.Inputs {
 		if input.Index != nil {
 			uses[st.Body.Params[i]] = 1<<MaxLoops - 1

@@ -1,5 +1,5 @@
-// Package edit holds the usual edits of a schedule tree: tile, interchange, fuse, distribute,
-// unroll and mark.
+// Package edit makes the moves of package moves on a schedule of any form, for plugins. Its loops are
+// named by a statement and a depth, since earlier passes may have left none of the source's.
 //
 // An edit keeps every instance and changes only the order; whether the new order is legal is for
 // package legal to say. Loops that an edit moves, splits or joins lose their marks. After an error
@@ -12,6 +12,7 @@ import (
 
 	"github.com/polly-go/polly-go/internal/isl"
 	"github.com/polly-go/polly-go/internal/scop"
+	"github.com/polly-go/polly-go/internal/scop/moves"
 )
 
 // A Loop names a loop of the schedule: the one around the first leaf of Stmt that Depth others enclose.
@@ -21,26 +22,19 @@ type Loop struct {
 }
 
 // Tile cuts the loop and the next ones around its statement into tiles, one loop per size.
-// Code that stands between those loops is first distributed into loops of its own.
+// Code that stands between those loops gets loops of its own.
 func Tile(a *isl.Arena, s *scop.Scop, at Loop, sizes []int) error {
 	if len(sizes) == 0 || slices.Min(sizes) < 1 {
 		return fmt.Errorf("tile sizes must be 1 or more, not %v", sizes)
 	}
-	band, err := perfectNest(s, at, len(sizes))
-	if err != nil {
-		return err
+	var points, tiles []string
+	var cuts []moves.Action
+	for i, size := range sizes {
+		loop := name(at.Depth + i)
+		points, tiles = append(points, loop), append(tiles, moves.TileName(loop, int64(size)))
+		cuts = append(cuts, moves.Tile{Loops: moves.Alignment{{Loop: loop}}, Size: int64(size)})
 	}
-	for range sizes {
-		*band = *loopAround(&scop.Node{Loop: band.Loop, Children: band.Children})
-	}
-	retime(a, band, func(time []isl.Aff) []isl.Aff {
-		tiles := make([]isl.Aff, len(sizes))
-		for i, size := range sizes {
-			tiles[i] = time[at.Depth+i].ScaleDownVal(a.Int(int64(size))).Floor()
-		}
-		return slices.Insert(time, at.Depth, tiles...)
-	})
-	return nil
+	return rewrite(a, s, at, len(sizes), append(cuts, moves.Order{Loops: append(tiles, points...)})...)
 }
 
 // Interchange permutes the loop and the next ones around its statement, distributing as [Tile]
@@ -50,53 +44,59 @@ func Interchange(a *isl.Arena, s *scop.Scop, at Loop, order []int) error {
 	if len(order) == 0 || len(sorted) != len(order) || sorted[0] != 0 || sorted[len(sorted)-1] != len(order)-1 {
 		return fmt.Errorf("the order %v is not a permutation of 0, 1, …", order)
 	}
-	band, err := perfectNest(s, at, len(order))
-	if err != nil {
-		return err
+	var loops []string
+	for _, from := range order {
+		loops = append(loops, name(at.Depth+from))
 	}
-	retime(a, band, func(time []isl.Aff) []isl.Aff {
-		permuted := slices.Clone(time)
-		for i, from := range order {
-			permuted[at.Depth+i] = time[at.Depth+from]
-		}
-		return permuted
-	})
-	return nil
+	return rewrite(a, s, at, len(order), moves.Order{Loops: loops})
+}
+
+// Skew adds to the loop factor times the one that lies so many levels further out.
+func Skew(a *isl.Arena, s *scop.Scop, at Loop, levels, factor int) error {
+	if levels < 1 || levels > at.Depth {
+		return fmt.Errorf("no loop lies %d levels outside the loop at depth %d", levels, at.Depth)
+	}
+	return rewrite(a, s, at, 1, moves.Skew{Loop: name(at.Depth), By: name(at.Depth - levels), Factor: int64(factor)})
+}
+
+// Shift delays the statement's first leaf by some iterations of the loop.
+func Shift(a *isl.Arena, s *scop.Scop, at Loop, iterations int) error {
+	return rewrite(a, s, at, 1, moves.Shift{Loop: name(at.Depth), Iterations: int64(iterations)})
+}
+
+// Sink makes the loop the innermost one around each run of statements in it.
+func Sink(a *isl.Arena, s *scop.Scop, at Loop) error {
+	return rewrite(a, s, at, 1, moves.Sink{Loop: name(at.Depth)})
 }
 
 // Fuse joins the loop with the loop that follows it, which it delays by shift iterations.
 func Fuse(a *isl.Arena, s *scop.Scop, at Loop, shift int) error {
-	loops, err := find(s, at, 1)
+	leaf, loops, err := find(s, at, 1)
 	if err != nil {
 		return err
 	}
-	parent, first := loops[0], loops[1]
-	next := slices.Index(parent.Children, first) + 1
-	if next == len(parent.Children) || parent.Children[next].Loop == nil {
+	leaves := s.Schedule.Leaves()
+	in := func(loop *scop.Node) (labels []string, end int) {
+		for _, leaf := range leaves {
+			if leaf.Depth(loop) >= 0 {
+				labels, end = append(labels, label(leaf)), leaf.Index+1
+			}
+		}
+		return labels, end
+	}
+	first, end := in(loops[0])
+	if end == len(leaves) || leaves[end].SharedLoops(leaf) < at.Depth || len(leaves[end].Loops) == at.Depth {
 		return fmt.Errorf("no loop directly follows the loop at depth %d around %s", at.Depth, at.Stmt)
 	}
-	second := parent.Children[next]
-	retime(a, second, func(time []isl.Aff) []isl.Aff {
-		time[at.Depth] = time[at.Depth].AddConstantInt(shift)
-		return time
-	})
-	*first = *loopAround(slices.Concat(first.Children, second.Children)...)
-	parent.Children = slices.Delete(parent.Children, next, next+1)
-	return nil
+	second, _ := in(leaves[end].Loops[at.Depth])
+	return rewrite(a, s, at, 1, moves.Fuse{Loops: moves.Alignment{
+		{Statements: first, Loop: name(at.Depth)}, {Statements: second, Loop: name(at.Depth), Shift: int64(shift)},
+	}})
 }
 
 // Distribute gives each child of the loop a loop of its own.
-func Distribute(s *scop.Scop, at Loop) error {
-	loops, err := find(s, at, 1)
-	if err != nil {
-		return err
-	}
-	var parts []*scop.Node
-	for _, child := range loops[1].Children {
-		parts = append(parts, loopAround(child))
-	}
-	replace(loops[0], loops[1], parts)
-	return nil
+func Distribute(a *isl.Arena, s *scop.Scop, at Loop) error {
+	return rewrite(a, s, at, 1, moves.Distribute{Loop: name(at.Depth)})
 }
 
 // Unroll unrolls the loop; with jam, the copies run in step through the inner loops.
@@ -104,24 +104,24 @@ func Unroll(s *scop.Scop, at Loop, factor int, jam bool) error {
 	if factor < 1 {
 		return fmt.Errorf("the unroll factor must be 1 or more, not %d", factor)
 	}
-	loops, err := find(s, at, 1)
+	_, loops, err := find(s, at, 1)
 	if err != nil {
 		return err
 	}
 	if jam {
-		loops[1].Loop.Jam = factor
+		loops[0].Loop.Jam = factor
 	} else {
-		loops[1].Loop.Unroll = factor
+		loops[0].Loop.Unroll = factor
 	}
 	return nil
 }
 
 // Mark replaces the marks of the loop.
 func Mark(s *scop.Scop, at Loop, marks scop.Loop) error {
-	loops, err := find(s, at, 1)
+	_, loops, err := find(s, at, 1)
 	if err != nil {
 		return err
 	}
-	loops[1].Loop = &marks
+	loops[0].Loop = &marks
 	return nil
 }

@@ -51,7 +51,7 @@ func TestEdits(t *testing.T) {
 	}{
 		"tile": {
 			func(a *isl.Arena, s *scop.Scop) error { return edit.Tile(a, s, b, []int{4, 8}) },
-			"(A) ((((B)))) (C) (D)", "{ B[i,j] -> [floor(i/4), floor(j/8), i, j] }",
+			"((A)) ((((B)))) ((C)) (D)", "{ B[i,j] -> [floor(i/4), floor(j/8), i, j] }",
 		},
 		"tile one loop": {
 			func(a *isl.Arena, s *scop.Scop) error { return edit.Tile(a, s, b, []int{4}) },
@@ -72,7 +72,7 @@ func TestEdits(t *testing.T) {
 			"(A (B) C D)", "{ D[i] -> [i + 2] }",
 		},
 		"distribute": {
-			func(_ *isl.Arena, s *scop.Scop) error { return edit.Distribute(s, b) },
+			func(a *isl.Arena, s *scop.Scop) error { return edit.Distribute(a, s, b) },
 			"(A) ((B)) (C) (D)", "{ B[i,j] -> [i, j] }",
 		},
 	} {
@@ -118,9 +118,9 @@ func TestBadEditsChangeNothing(t *testing.T) {
 	s, b := model(), edit.Loop{Stmt: "B"}
 	err := isl.With(0, func(a *isl.Arena) error {
 		for want, err := range map[string]error{
-			`no statement "X"`:         edit.Distribute(s, edit.Loop{Stmt: "X"}),
+			`no statement "X"`:         edit.Distribute(a, s, edit.Loop{Stmt: "X"}),
 			"lies in 2 loops":          edit.Tile(a, s, b, []int{2, 2, 2}),
-			"from depth -1":            edit.Distribute(s, edit.Loop{Stmt: "B", Depth: -1}),
+			"from depth -1":            edit.Distribute(a, s, edit.Loop{Stmt: "B", Depth: -1}),
 			"must be 1 or more, not [": edit.Tile(a, s, b, []int{2, 0}),
 			"not a permutation":        edit.Interchange(a, s, b, []int{1, 1}),
 			"no loop directly follows": edit.Fuse(a, s, edit.Loop{Stmt: "B", Depth: 1}, 0),

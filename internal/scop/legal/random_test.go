@@ -36,7 +36,7 @@ func editAtRandom(a *isl.Arena, s *scop.Scop, rng *rand.Rand) {
 			func() error { return edit.Tile(a, s, at, []int{2, 2}) },
 			func() error { return edit.Interchange(a, s, at, []int{1, 0}) },
 			func() error { return edit.Fuse(a, s, at, rng.IntN(3)-1) },
-			func() error { return edit.Distribute(s, at) },
+			func() error { return edit.Distribute(a, s, at) },
 		}[rng.IntN(4)]()
 	}
 }

@@ -17,8 +17,12 @@ func EncodeUnit(u *pipeline.Unit) *pb.Unit {
 		File: Text(u.Module.Name), Module: []byte(u.Module.Source()), Modified: u.Modified, Abandoned: u.Func == nil,
 		Settings: &pb.Settings{
 			Parallel: s.Parallel, ParallelForce: s.ParallelForce, Instrument: s.Instrument,
-			CacheBytes: s.CacheBytes[:], Budget: s.Budget, SelfCheck: s.SelfCheck, Cpus: s.CPUs,
+			CacheBytes: s.CacheBytes[:], Budget: s.Budget, SelfCheck: s.SelfCheck, Cpus: s.CPUs, PlansPerNest: int32(s.PlansPerNest),
 		},
+		GivenPlans: Text(u.GivenPlans),
+		Plans: each(u.Plans, func(p pipeline.NestPlan) *pb.NestPlan {
+			return &pb.NestPlan{Entry: Text(p.Entry), Text: Text(p.Text)}
+		}),
 		Outcomes: each(u.Outcomes, func(o pipeline.Outcome) *pb.Outcome {
 			return &pb.Outcome{Entry: Text(o.Entry)}
 		}),
@@ -46,9 +50,9 @@ func DecodeUnit(m *pb.Unit) (*pipeline.Unit, error) {
 		return nil, errors.New("the module of a unit must define one function")
 	}
 	s := m.GetSettings()
-	u := &pipeline.Unit{Module: module, Settings: pipeline.Settings{
+	u := &pipeline.Unit{Module: module, GivenPlans: m.GetGivenPlans(), Settings: pipeline.Settings{
 		Parallel: s.GetParallel(), ParallelForce: s.GetParallelForce(), Instrument: s.GetInstrument(),
-		Budget: s.GetBudget(), SelfCheck: s.GetSelfCheck(), CPUs: s.GetCpus(),
+		Budget: s.GetBudget(), SelfCheck: s.GetSelfCheck(), CPUs: s.GetCpus(), PlansPerNest: int(s.GetPlansPerNest()),
 	}}
 	copy(u.Settings.CacheBytes[:], s.GetCacheBytes())
 	if u.Func, err = DecodeFunction(module, m); err != nil {
@@ -74,6 +78,9 @@ func DecodeFindings(m *pb.Unit) ([]remark.Remark, []pipeline.Failure) {
 func DecodeWork(u *pipeline.Unit, m *pb.Unit) error {
 	d := NewDecoder(u.Module, u.Func)
 	u.Modified, u.Patch = m.GetModified(), DecodePatch(m.GetPatch())
+	u.Plans = each(m.GetPlans(), func(p *pb.NestPlan) pipeline.NestPlan {
+		return pipeline.NestPlan{Entry: p.GetEntry(), Text: p.GetText()}
+	})
 	u.Outcomes = each(m.GetOutcomes(), func(o *pb.Outcome) pipeline.Outcome {
 		return pipeline.Outcome{Entry: o.GetEntry()}
 	})

@@ -544,6 +544,9 @@ type Edit struct {
 	//	*Edit_Distribute
 	//	*Edit_Unroll
 	//	*Edit_Mark
+	//	*Edit_Skew
+	//	*Edit_Shift
+	//	*Edit_Sink
 	Kind          isEdit_Kind `protobuf_oneof:"kind"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -654,6 +657,33 @@ func (x *Edit) GetMark() *Loop {
 	return nil
 }
 
+func (x *Edit) GetSkew() *Skew {
+	if x != nil {
+		if x, ok := x.Kind.(*Edit_Skew); ok {
+			return x.Skew
+		}
+	}
+	return nil
+}
+
+func (x *Edit) GetShift() *Shift {
+	if x != nil {
+		if x, ok := x.Kind.(*Edit_Shift); ok {
+			return x.Shift
+		}
+	}
+	return nil
+}
+
+func (x *Edit) GetSink() *Sink {
+	if x != nil {
+		if x, ok := x.Kind.(*Edit_Sink); ok {
+			return x.Sink
+		}
+	}
+	return nil
+}
+
 type isEdit_Kind interface {
 	isEdit_Kind()
 }
@@ -683,6 +713,18 @@ type Edit_Mark struct {
 	Mark *Loop `protobuf:"bytes,8,opt,name=mark,proto3,oneof"`
 }
 
+type Edit_Skew struct {
+	Skew *Skew `protobuf:"bytes,9,opt,name=skew,proto3,oneof"`
+}
+
+type Edit_Shift struct {
+	Shift *Shift `protobuf:"bytes,10,opt,name=shift,proto3,oneof"`
+}
+
+type Edit_Sink struct {
+	Sink *Sink `protobuf:"bytes,11,opt,name=sink,proto3,oneof"`
+}
+
 func (*Edit_Tile) isEdit_Kind() {}
 
 func (*Edit_Interchange) isEdit_Kind() {}
@@ -694,6 +736,12 @@ func (*Edit_Distribute) isEdit_Kind() {}
 func (*Edit_Unroll) isEdit_Kind() {}
 
 func (*Edit_Mark) isEdit_Kind() {}
+
+func (*Edit_Skew) isEdit_Kind() {}
+
+func (*Edit_Shift) isEdit_Kind() {}
+
+func (*Edit_Sink) isEdit_Kind() {}
 
 // Tile cuts the loop and the next ones around the statement into tiles, one loop per size. Code
 // that stands between those loops is first distributed into loops of its own.
@@ -870,6 +918,142 @@ func (*Distribute) Descriptor() ([]byte, []int) {
 	return file_pollygo_v1_host_proto_rawDescGZIP(), []int{12}
 }
 
+// Skew adds to the loop a multiple of one further out, so that it runs along diagonals.
+type Skew struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// How many levels further out the other loop lies: 1 is the next.
+	Levels        int32 `protobuf:"varint,1,opt,name=levels,proto3" json:"levels,omitempty"`
+	Factor        int32 `protobuf:"varint,2,opt,name=factor,proto3" json:"factor,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Skew) Reset() {
+	*x = Skew{}
+	mi := &file_pollygo_v1_host_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Skew) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Skew) ProtoMessage() {}
+
+func (x *Skew) ProtoReflect() protoreflect.Message {
+	mi := &file_pollygo_v1_host_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Skew.ProtoReflect.Descriptor instead.
+func (*Skew) Descriptor() ([]byte, []int) {
+	return file_pollygo_v1_host_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *Skew) GetLevels() int32 {
+	if x != nil {
+		return x.Levels
+	}
+	return 0
+}
+
+func (x *Skew) GetFactor() int32 {
+	if x != nil {
+		return x.Factor
+	}
+	return 0
+}
+
+// Shift delays the statement's first leaf by some iterations of the loop.
+type Shift struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Iterations    int32                  `protobuf:"varint,1,opt,name=iterations,proto3" json:"iterations,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Shift) Reset() {
+	*x = Shift{}
+	mi := &file_pollygo_v1_host_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Shift) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Shift) ProtoMessage() {}
+
+func (x *Shift) ProtoReflect() protoreflect.Message {
+	mi := &file_pollygo_v1_host_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Shift.ProtoReflect.Descriptor instead.
+func (*Shift) Descriptor() ([]byte, []int) {
+	return file_pollygo_v1_host_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *Shift) GetIterations() int32 {
+	if x != nil {
+		return x.Iterations
+	}
+	return 0
+}
+
+// Sink makes the loop the innermost one around each run of statements in it.
+type Sink struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Sink) Reset() {
+	*x = Sink{}
+	mi := &file_pollygo_v1_host_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Sink) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Sink) ProtoMessage() {}
+
+func (x *Sink) ProtoReflect() protoreflect.Message {
+	mi := &file_pollygo_v1_host_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Sink.ProtoReflect.Descriptor instead.
+func (*Sink) Descriptor() ([]byte, []int) {
+	return file_pollygo_v1_host_proto_rawDescGZIP(), []int{15}
+}
+
 // Unroll unrolls the loop.
 type Unroll struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
@@ -882,7 +1066,7 @@ type Unroll struct {
 
 func (x *Unroll) Reset() {
 	*x = Unroll{}
-	mi := &file_pollygo_v1_host_proto_msgTypes[13]
+	mi := &file_pollygo_v1_host_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -894,7 +1078,7 @@ func (x *Unroll) String() string {
 func (*Unroll) ProtoMessage() {}
 
 func (x *Unroll) ProtoReflect() protoreflect.Message {
-	mi := &file_pollygo_v1_host_proto_msgTypes[13]
+	mi := &file_pollygo_v1_host_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -907,7 +1091,7 @@ func (x *Unroll) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Unroll.ProtoReflect.Descriptor instead.
 func (*Unroll) Descriptor() ([]byte, []int) {
-	return file_pollygo_v1_host_proto_rawDescGZIP(), []int{13}
+	return file_pollygo_v1_host_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *Unroll) GetFactor() int32 {
@@ -937,7 +1121,7 @@ type CountRequest struct {
 
 func (x *CountRequest) Reset() {
 	*x = CountRequest{}
-	mi := &file_pollygo_v1_host_proto_msgTypes[14]
+	mi := &file_pollygo_v1_host_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -949,7 +1133,7 @@ func (x *CountRequest) String() string {
 func (*CountRequest) ProtoMessage() {}
 
 func (x *CountRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_pollygo_v1_host_proto_msgTypes[14]
+	mi := &file_pollygo_v1_host_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -962,7 +1146,7 @@ func (x *CountRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CountRequest.ProtoReflect.Descriptor instead.
 func (*CountRequest) Descriptor() ([]byte, []int) {
-	return file_pollygo_v1_host_proto_rawDescGZIP(), []int{14}
+	return file_pollygo_v1_host_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *CountRequest) GetRunId() uint64 {
@@ -997,7 +1181,7 @@ type CountResponse struct {
 
 func (x *CountResponse) Reset() {
 	*x = CountResponse{}
-	mi := &file_pollygo_v1_host_proto_msgTypes[15]
+	mi := &file_pollygo_v1_host_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1009,7 +1193,7 @@ func (x *CountResponse) String() string {
 func (*CountResponse) ProtoMessage() {}
 
 func (x *CountResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_pollygo_v1_host_proto_msgTypes[15]
+	mi := &file_pollygo_v1_host_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1022,7 +1206,7 @@ func (x *CountResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CountResponse.ProtoReflect.Descriptor instead.
 func (*CountResponse) Descriptor() ([]byte, []int) {
-	return file_pollygo_v1_host_proto_rawDescGZIP(), []int{15}
+	return file_pollygo_v1_host_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *CountResponse) GetCounts() []*InstanceCount {
@@ -1044,7 +1228,7 @@ type InstanceCount struct {
 
 func (x *InstanceCount) Reset() {
 	*x = InstanceCount{}
-	mi := &file_pollygo_v1_host_proto_msgTypes[16]
+	mi := &file_pollygo_v1_host_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1056,7 +1240,7 @@ func (x *InstanceCount) String() string {
 func (*InstanceCount) ProtoMessage() {}
 
 func (x *InstanceCount) ProtoReflect() protoreflect.Message {
-	mi := &file_pollygo_v1_host_proto_msgTypes[16]
+	mi := &file_pollygo_v1_host_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1069,7 +1253,7 @@ func (x *InstanceCount) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use InstanceCount.ProtoReflect.Descriptor instead.
 func (*InstanceCount) Descriptor() ([]byte, []int) {
-	return file_pollygo_v1_host_proto_rawDescGZIP(), []int{16}
+	return file_pollygo_v1_host_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *InstanceCount) GetInstances() float64 {
@@ -1126,7 +1310,7 @@ const file_pollygo_v1_host_proto_rawDesc = "" +
 	"\x04scop\x18\x02 \x01(\v2\x10.pollygo.v1.ScopR\x04scop\x12&\n" +
 	"\x05edits\x18\x03 \x03(\v2\x10.pollygo.v1.EditR\x05edits\"<\n" +
 	"\fEditResponse\x12,\n" +
-	"\bschedule\x18\x01 \x01(\v2\x10.pollygo.v1.NodeR\bschedule\"\xdf\x02\n" +
+	"\bschedule\x18\x01 \x01(\v2\x10.pollygo.v1.NodeR\bschedule\"\xda\x03\n" +
 	"\x04Edit\x12\x1c\n" +
 	"\tstatement\x18\x01 \x01(\tR\tstatement\x12\x14\n" +
 	"\x05depth\x18\x02 \x01(\x05R\x05depth\x12&\n" +
@@ -1137,7 +1321,11 @@ const file_pollygo_v1_host_proto_rawDesc = "" +
 	"distribute\x18\x06 \x01(\v2\x16.pollygo.v1.DistributeH\x00R\n" +
 	"distribute\x12,\n" +
 	"\x06unroll\x18\a \x01(\v2\x12.pollygo.v1.UnrollH\x00R\x06unroll\x12&\n" +
-	"\x04mark\x18\b \x01(\v2\x10.pollygo.v1.LoopH\x00R\x04markB\x06\n" +
+	"\x04mark\x18\b \x01(\v2\x10.pollygo.v1.LoopH\x00R\x04mark\x12&\n" +
+	"\x04skew\x18\t \x01(\v2\x10.pollygo.v1.SkewH\x00R\x04skew\x12)\n" +
+	"\x05shift\x18\n" +
+	" \x01(\v2\x11.pollygo.v1.ShiftH\x00R\x05shift\x12&\n" +
+	"\x04sink\x18\v \x01(\v2\x10.pollygo.v1.SinkH\x00R\x04sinkB\x06\n" +
 	"\x04kind\"\x1c\n" +
 	"\x04Tile\x12\x14\n" +
 	"\x05sizes\x18\x01 \x03(\x05R\x05sizes\"#\n" +
@@ -1146,7 +1334,15 @@ const file_pollygo_v1_host_proto_rawDesc = "" +
 	"\x04Fuse\x12\x14\n" +
 	"\x05shift\x18\x01 \x01(\x05R\x05shift\"\f\n" +
 	"\n" +
-	"Distribute\"2\n" +
+	"Distribute\"6\n" +
+	"\x04Skew\x12\x16\n" +
+	"\x06levels\x18\x01 \x01(\x05R\x06levels\x12\x16\n" +
+	"\x06factor\x18\x02 \x01(\x05R\x06factor\"'\n" +
+	"\x05Shift\x12\x1e\n" +
+	"\n" +
+	"iterations\x18\x01 \x01(\x05R\n" +
+	"iterations\"\x06\n" +
+	"\x04Sink\"2\n" +
 	"\x06Unroll\x12\x16\n" +
 	"\x06factor\x18\x01 \x01(\x05R\x06factor\x12\x10\n" +
 	"\x03jam\x18\x02 \x01(\bR\x03jam\"\xd4\x01\n" +
@@ -1183,7 +1379,7 @@ func file_pollygo_v1_host_proto_rawDescGZIP() []byte {
 }
 
 var file_pollygo_v1_host_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_pollygo_v1_host_proto_msgTypes = make([]protoimpl.MessageInfo, 18)
+var file_pollygo_v1_host_proto_msgTypes = make([]protoimpl.MessageInfo, 21)
 var file_pollygo_v1_host_proto_goTypes = []any{
 	(Dependence_Kind)(0),        // 0: pollygo.v1.Dependence.Kind
 	(*DependencesRequest)(nil),  // 1: pollygo.v1.DependencesRequest
@@ -1199,49 +1395,55 @@ var file_pollygo_v1_host_proto_goTypes = []any{
 	(*Interchange)(nil),         // 11: pollygo.v1.Interchange
 	(*Fuse)(nil),                // 12: pollygo.v1.Fuse
 	(*Distribute)(nil),          // 13: pollygo.v1.Distribute
-	(*Unroll)(nil),              // 14: pollygo.v1.Unroll
-	(*CountRequest)(nil),        // 15: pollygo.v1.CountRequest
-	(*CountResponse)(nil),       // 16: pollygo.v1.CountResponse
-	(*InstanceCount)(nil),       // 17: pollygo.v1.InstanceCount
-	nil,                         // 18: pollygo.v1.CountRequest.ParametersEntry
-	(*Scop)(nil),                // 19: pollygo.v1.Scop
-	(*AccessRef)(nil),           // 20: pollygo.v1.AccessRef
-	(*Node)(nil),                // 21: pollygo.v1.Node
-	(*Loop)(nil),                // 22: pollygo.v1.Loop
+	(*Skew)(nil),                // 14: pollygo.v1.Skew
+	(*Shift)(nil),               // 15: pollygo.v1.Shift
+	(*Sink)(nil),                // 16: pollygo.v1.Sink
+	(*Unroll)(nil),              // 17: pollygo.v1.Unroll
+	(*CountRequest)(nil),        // 18: pollygo.v1.CountRequest
+	(*CountResponse)(nil),       // 19: pollygo.v1.CountResponse
+	(*InstanceCount)(nil),       // 20: pollygo.v1.InstanceCount
+	nil,                         // 21: pollygo.v1.CountRequest.ParametersEntry
+	(*Scop)(nil),                // 22: pollygo.v1.Scop
+	(*AccessRef)(nil),           // 23: pollygo.v1.AccessRef
+	(*Node)(nil),                // 24: pollygo.v1.Node
+	(*Loop)(nil),                // 25: pollygo.v1.Loop
 }
 var file_pollygo_v1_host_proto_depIdxs = []int32{
-	19, // 0: pollygo.v1.DependencesRequest.scop:type_name -> pollygo.v1.Scop
+	22, // 0: pollygo.v1.DependencesRequest.scop:type_name -> pollygo.v1.Scop
 	3,  // 1: pollygo.v1.DependencesResponse.dependences:type_name -> pollygo.v1.Dependence
 	0,  // 2: pollygo.v1.Dependence.kind:type_name -> pollygo.v1.Dependence.Kind
-	20, // 3: pollygo.v1.Dependence.source:type_name -> pollygo.v1.AccessRef
-	20, // 4: pollygo.v1.Dependence.sink:type_name -> pollygo.v1.AccessRef
+	23, // 3: pollygo.v1.Dependence.source:type_name -> pollygo.v1.AccessRef
+	23, // 4: pollygo.v1.Dependence.sink:type_name -> pollygo.v1.AccessRef
 	4,  // 5: pollygo.v1.Dependence.distances:type_name -> pollygo.v1.Distance
-	19, // 6: pollygo.v1.CheckRequest.scop:type_name -> pollygo.v1.Scop
-	19, // 7: pollygo.v1.EditRequest.scop:type_name -> pollygo.v1.Scop
+	22, // 6: pollygo.v1.CheckRequest.scop:type_name -> pollygo.v1.Scop
+	22, // 7: pollygo.v1.EditRequest.scop:type_name -> pollygo.v1.Scop
 	9,  // 8: pollygo.v1.EditRequest.edits:type_name -> pollygo.v1.Edit
-	21, // 9: pollygo.v1.EditResponse.schedule:type_name -> pollygo.v1.Node
+	24, // 9: pollygo.v1.EditResponse.schedule:type_name -> pollygo.v1.Node
 	10, // 10: pollygo.v1.Edit.tile:type_name -> pollygo.v1.Tile
 	11, // 11: pollygo.v1.Edit.interchange:type_name -> pollygo.v1.Interchange
 	12, // 12: pollygo.v1.Edit.fuse:type_name -> pollygo.v1.Fuse
 	13, // 13: pollygo.v1.Edit.distribute:type_name -> pollygo.v1.Distribute
-	14, // 14: pollygo.v1.Edit.unroll:type_name -> pollygo.v1.Unroll
-	22, // 15: pollygo.v1.Edit.mark:type_name -> pollygo.v1.Loop
-	19, // 16: pollygo.v1.CountRequest.scop:type_name -> pollygo.v1.Scop
-	18, // 17: pollygo.v1.CountRequest.parameters:type_name -> pollygo.v1.CountRequest.ParametersEntry
-	17, // 18: pollygo.v1.CountResponse.counts:type_name -> pollygo.v1.InstanceCount
-	1,  // 19: pollygo.v1.HostService.Dependences:input_type -> pollygo.v1.DependencesRequest
-	5,  // 20: pollygo.v1.HostService.Check:input_type -> pollygo.v1.CheckRequest
-	7,  // 21: pollygo.v1.HostService.Edit:input_type -> pollygo.v1.EditRequest
-	15, // 22: pollygo.v1.HostService.Count:input_type -> pollygo.v1.CountRequest
-	2,  // 23: pollygo.v1.HostService.Dependences:output_type -> pollygo.v1.DependencesResponse
-	6,  // 24: pollygo.v1.HostService.Check:output_type -> pollygo.v1.CheckResponse
-	8,  // 25: pollygo.v1.HostService.Edit:output_type -> pollygo.v1.EditResponse
-	16, // 26: pollygo.v1.HostService.Count:output_type -> pollygo.v1.CountResponse
-	23, // [23:27] is the sub-list for method output_type
-	19, // [19:23] is the sub-list for method input_type
-	19, // [19:19] is the sub-list for extension type_name
-	19, // [19:19] is the sub-list for extension extendee
-	0,  // [0:19] is the sub-list for field type_name
+	17, // 14: pollygo.v1.Edit.unroll:type_name -> pollygo.v1.Unroll
+	25, // 15: pollygo.v1.Edit.mark:type_name -> pollygo.v1.Loop
+	14, // 16: pollygo.v1.Edit.skew:type_name -> pollygo.v1.Skew
+	15, // 17: pollygo.v1.Edit.shift:type_name -> pollygo.v1.Shift
+	16, // 18: pollygo.v1.Edit.sink:type_name -> pollygo.v1.Sink
+	22, // 19: pollygo.v1.CountRequest.scop:type_name -> pollygo.v1.Scop
+	21, // 20: pollygo.v1.CountRequest.parameters:type_name -> pollygo.v1.CountRequest.ParametersEntry
+	20, // 21: pollygo.v1.CountResponse.counts:type_name -> pollygo.v1.InstanceCount
+	1,  // 22: pollygo.v1.HostService.Dependences:input_type -> pollygo.v1.DependencesRequest
+	5,  // 23: pollygo.v1.HostService.Check:input_type -> pollygo.v1.CheckRequest
+	7,  // 24: pollygo.v1.HostService.Edit:input_type -> pollygo.v1.EditRequest
+	18, // 25: pollygo.v1.HostService.Count:input_type -> pollygo.v1.CountRequest
+	2,  // 26: pollygo.v1.HostService.Dependences:output_type -> pollygo.v1.DependencesResponse
+	6,  // 27: pollygo.v1.HostService.Check:output_type -> pollygo.v1.CheckResponse
+	8,  // 28: pollygo.v1.HostService.Edit:output_type -> pollygo.v1.EditResponse
+	19, // 29: pollygo.v1.HostService.Count:output_type -> pollygo.v1.CountResponse
+	26, // [26:30] is the sub-list for method output_type
+	22, // [22:26] is the sub-list for method input_type
+	22, // [22:22] is the sub-list for extension type_name
+	22, // [22:22] is the sub-list for extension extendee
+	0,  // [0:22] is the sub-list for field type_name
 }
 
 func init() { file_pollygo_v1_host_proto_init() }
@@ -1258,6 +1460,9 @@ func file_pollygo_v1_host_proto_init() {
 		(*Edit_Distribute)(nil),
 		(*Edit_Unroll)(nil),
 		(*Edit_Mark)(nil),
+		(*Edit_Skew)(nil),
+		(*Edit_Shift)(nil),
+		(*Edit_Sink)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
@@ -1265,7 +1470,7 @@ func file_pollygo_v1_host_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_pollygo_v1_host_proto_rawDesc), len(file_pollygo_v1_host_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   18,
+			NumMessages:   21,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

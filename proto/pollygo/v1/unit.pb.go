@@ -46,10 +46,14 @@ type Unit struct {
 	Detections []*Detection `protobuf:"bytes,9,rep,name=detections,proto3" json:"detections,omitempty"`
 	Scops      []*Scop      `protobuf:"bytes,10,rep,name=scops,proto3" json:"scops,omitempty"`
 	// One for each SCoP whose code was generated.
-	Outcomes      []*Outcome `protobuf:"bytes,11,rep,name=outcomes,proto3" json:"outcomes,omitempty"`
-	Remarks       []*Remark  `protobuf:"bytes,12,rep,name=remarks,proto3" json:"remarks,omitempty"`
-	Failures      []*Failure `protobuf:"bytes,13,rep,name=failures,proto3" json:"failures,omitempty"`
-	Patch         *Patch     `protobuf:"bytes,14,opt,name=patch,proto3" json:"patch,omitempty"`
+	Outcomes []*Outcome `protobuf:"bytes,11,rep,name=outcomes,proto3" json:"outcomes,omitempty"`
+	Remarks  []*Remark  `protobuf:"bytes,12,rep,name=remarks,proto3" json:"remarks,omitempty"`
+	Failures []*Failure `protobuf:"bytes,13,rep,name=failures,proto3" json:"failures,omitempty"`
+	Patch    *Patch     `protobuf:"bytes,14,opt,name=patch,proto3" json:"patch,omitempty"`
+	// The text of the user's plans for the function.
+	GivenPlans string `protobuf:"bytes,15,opt,name=given_plans,json=givenPlans,proto3" json:"given_plans,omitempty"`
+	// The plan that was chosen for each SCoP, followed by any runners-up.
+	Plans         []*NestPlan `protobuf:"bytes,16,rep,name=plans,proto3" json:"plans,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -182,6 +186,74 @@ func (x *Unit) GetPatch() *Patch {
 	return nil
 }
 
+func (x *Unit) GetGivenPlans() string {
+	if x != nil {
+		return x.GivenPlans
+	}
+	return ""
+}
+
+func (x *Unit) GetPlans() []*NestPlan {
+	if x != nil {
+		return x.Plans
+	}
+	return nil
+}
+
+// A NestPlan is a plan for one SCoP.
+type NestPlan struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The entry block of the SCoP's region.
+	Entry         string `protobuf:"bytes,1,opt,name=entry,proto3" json:"entry,omitempty"`
+	Text          string `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *NestPlan) Reset() {
+	*x = NestPlan{}
+	mi := &file_pollygo_v1_unit_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *NestPlan) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*NestPlan) ProtoMessage() {}
+
+func (x *NestPlan) ProtoReflect() protoreflect.Message {
+	mi := &file_pollygo_v1_unit_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use NestPlan.ProtoReflect.Descriptor instead.
+func (*NestPlan) Descriptor() ([]byte, []int) {
+	return file_pollygo_v1_unit_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *NestPlan) GetEntry() string {
+	if x != nil {
+		return x.Entry
+	}
+	return ""
+}
+
+func (x *NestPlan) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
 // Settings are the flags of polly-go that concern more than one pass.
 type Settings struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -195,14 +267,16 @@ type Settings struct {
 	// Each new nest runs its original too, and stops the program if they differ.
 	SelfCheck bool `protobuf:"varint,6,opt,name=self_check,json=selfCheck,proto3" json:"self_check,omitempty"`
 	// The value of -cpus; empty for the default.
-	Cpus          string `protobuf:"bytes,7,opt,name=cpus,proto3" json:"cpus,omitempty"`
+	Cpus string `protobuf:"bytes,7,opt,name=cpus,proto3" json:"cpus,omitempty"`
+	// How many plans to record for a nest, if more than the chosen one.
+	PlansPerNest  int32 `protobuf:"varint,12,opt,name=plans_per_nest,json=plansPerNest,proto3" json:"plans_per_nest,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Settings) Reset() {
 	*x = Settings{}
-	mi := &file_pollygo_v1_unit_proto_msgTypes[1]
+	mi := &file_pollygo_v1_unit_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -214,7 +288,7 @@ func (x *Settings) String() string {
 func (*Settings) ProtoMessage() {}
 
 func (x *Settings) ProtoReflect() protoreflect.Message {
-	mi := &file_pollygo_v1_unit_proto_msgTypes[1]
+	mi := &file_pollygo_v1_unit_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -227,7 +301,7 @@ func (x *Settings) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Settings.ProtoReflect.Descriptor instead.
 func (*Settings) Descriptor() ([]byte, []int) {
-	return file_pollygo_v1_unit_proto_rawDescGZIP(), []int{1}
+	return file_pollygo_v1_unit_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *Settings) GetParallel() bool {
@@ -279,6 +353,13 @@ func (x *Settings) GetCpus() string {
 	return ""
 }
 
+func (x *Settings) GetPlansPerNest() int32 {
+	if x != nil {
+		return x.PlansPerNest
+	}
+	return 0
+}
+
 // An Outcome records that code was generated for a SCoP.
 type Outcome struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -290,7 +371,7 @@ type Outcome struct {
 
 func (x *Outcome) Reset() {
 	*x = Outcome{}
-	mi := &file_pollygo_v1_unit_proto_msgTypes[2]
+	mi := &file_pollygo_v1_unit_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -302,7 +383,7 @@ func (x *Outcome) String() string {
 func (*Outcome) ProtoMessage() {}
 
 func (x *Outcome) ProtoReflect() protoreflect.Message {
-	mi := &file_pollygo_v1_unit_proto_msgTypes[2]
+	mi := &file_pollygo_v1_unit_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -315,7 +396,7 @@ func (x *Outcome) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Outcome.ProtoReflect.Descriptor instead.
 func (*Outcome) Descriptor() ([]byte, []int) {
-	return file_pollygo_v1_unit_proto_rawDescGZIP(), []int{2}
+	return file_pollygo_v1_unit_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *Outcome) GetEntry() string {
@@ -339,7 +420,7 @@ type Failure struct {
 
 func (x *Failure) Reset() {
 	*x = Failure{}
-	mi := &file_pollygo_v1_unit_proto_msgTypes[3]
+	mi := &file_pollygo_v1_unit_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -351,7 +432,7 @@ func (x *Failure) String() string {
 func (*Failure) ProtoMessage() {}
 
 func (x *Failure) ProtoReflect() protoreflect.Message {
-	mi := &file_pollygo_v1_unit_proto_msgTypes[3]
+	mi := &file_pollygo_v1_unit_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -364,7 +445,7 @@ func (x *Failure) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Failure.ProtoReflect.Descriptor instead.
 func (*Failure) Descriptor() ([]byte, []int) {
-	return file_pollygo_v1_unit_proto_rawDescGZIP(), []int{3}
+	return file_pollygo_v1_unit_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Failure) GetPassName() string {
@@ -419,7 +500,7 @@ type Patch struct {
 
 func (x *Patch) Reset() {
 	*x = Patch{}
-	mi := &file_pollygo_v1_unit_proto_msgTypes[4]
+	mi := &file_pollygo_v1_unit_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -431,7 +512,7 @@ func (x *Patch) String() string {
 func (*Patch) ProtoMessage() {}
 
 func (x *Patch) ProtoReflect() protoreflect.Message {
-	mi := &file_pollygo_v1_unit_proto_msgTypes[4]
+	mi := &file_pollygo_v1_unit_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -444,7 +525,7 @@ func (x *Patch) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Patch.ProtoReflect.Descriptor instead.
 func (*Patch) Descriptor() ([]byte, []int) {
-	return file_pollygo_v1_unit_proto_rawDescGZIP(), []int{4}
+	return file_pollygo_v1_unit_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Patch) GetDefinitions() []*Symbol {
@@ -508,7 +589,7 @@ type Symbol struct {
 
 func (x *Symbol) Reset() {
 	*x = Symbol{}
-	mi := &file_pollygo_v1_unit_proto_msgTypes[5]
+	mi := &file_pollygo_v1_unit_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -520,7 +601,7 @@ func (x *Symbol) String() string {
 func (*Symbol) ProtoMessage() {}
 
 func (x *Symbol) ProtoReflect() protoreflect.Message {
-	mi := &file_pollygo_v1_unit_proto_msgTypes[5]
+	mi := &file_pollygo_v1_unit_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -533,7 +614,7 @@ func (x *Symbol) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Symbol.ProtoReflect.Descriptor instead.
 func (*Symbol) Descriptor() ([]byte, []int) {
-	return file_pollygo_v1_unit_proto_rawDescGZIP(), []int{5}
+	return file_pollygo_v1_unit_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Symbol) GetName() string {
@@ -555,7 +636,7 @@ var File_pollygo_v1_unit_proto protoreflect.FileDescriptor
 const file_pollygo_v1_unit_proto_rawDesc = "" +
 	"\n" +
 	"\x15pollygo/v1/unit.proto\x12\n" +
-	"pollygo.v1\x1a\x16pollygo/v1/model.proto\x1a\x17pollygo/v1/remark.proto\"\xfc\x03\n" +
+	"pollygo.v1\x1a\x16pollygo/v1/model.proto\x1a\x17pollygo/v1/remark.proto\"\xc9\x04\n" +
 	"\x04Unit\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
 	"\x04file\x18\x02 \x01(\tR\x04file\x12\x16\n" +
@@ -573,7 +654,13 @@ const file_pollygo_v1_unit_proto_rawDesc = "" +
 	"\boutcomes\x18\v \x03(\v2\x13.pollygo.v1.OutcomeR\boutcomes\x12,\n" +
 	"\aremarks\x18\f \x03(\v2\x12.pollygo.v1.RemarkR\aremarks\x12/\n" +
 	"\bfailures\x18\r \x03(\v2\x13.pollygo.v1.FailureR\bfailures\x12'\n" +
-	"\x05patch\x18\x0e \x01(\v2\x11.pollygo.v1.PatchR\x05patch\"\xd9\x01\n" +
+	"\x05patch\x18\x0e \x01(\v2\x11.pollygo.v1.PatchR\x05patch\x12\x1f\n" +
+	"\vgiven_plans\x18\x0f \x01(\tR\n" +
+	"givenPlans\x12*\n" +
+	"\x05plans\x18\x10 \x03(\v2\x14.pollygo.v1.NestPlanR\x05plans\"4\n" +
+	"\bNestPlan\x12\x14\n" +
+	"\x05entry\x18\x01 \x01(\tR\x05entry\x12\x12\n" +
+	"\x04text\x18\x02 \x01(\tR\x04text\"\xff\x01\n" +
 	"\bSettings\x12\x1a\n" +
 	"\bparallel\x18\x01 \x01(\bR\bparallel\x12%\n" +
 	"\x0eparallel_force\x18\x02 \x01(\bR\rparallelForce\x12\x1e\n" +
@@ -585,7 +672,8 @@ const file_pollygo_v1_unit_proto_rawDesc = "" +
 	"\x06budget\x18\x05 \x01(\x04R\x06budget\x12\x1d\n" +
 	"\n" +
 	"self_check\x18\x06 \x01(\bR\tselfCheck\x12\x12\n" +
-	"\x04cpus\x18\a \x01(\tR\x04cpus\"\x1f\n" +
+	"\x04cpus\x18\a \x01(\tR\x04cpus\x12$\n" +
+	"\x0eplans_per_nest\x18\f \x01(\x05R\fplansPerNest\"\x1f\n" +
 	"\aOutcome\x12\x14\n" +
 	"\x05entry\x18\x01 \x01(\tR\x05entry\"\x8e\x01\n" +
 	"\aFailure\x12\x1b\n" +
@@ -617,35 +705,37 @@ func file_pollygo_v1_unit_proto_rawDescGZIP() []byte {
 	return file_pollygo_v1_unit_proto_rawDescData
 }
 
-var file_pollygo_v1_unit_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
+var file_pollygo_v1_unit_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
 var file_pollygo_v1_unit_proto_goTypes = []any{
 	(*Unit)(nil),      // 0: pollygo.v1.Unit
-	(*Settings)(nil),  // 1: pollygo.v1.Settings
-	(*Outcome)(nil),   // 2: pollygo.v1.Outcome
-	(*Failure)(nil),   // 3: pollygo.v1.Failure
-	(*Patch)(nil),     // 4: pollygo.v1.Patch
-	(*Symbol)(nil),    // 5: pollygo.v1.Symbol
-	(*Detection)(nil), // 6: pollygo.v1.Detection
-	(*Scop)(nil),      // 7: pollygo.v1.Scop
-	(*Remark)(nil),    // 8: pollygo.v1.Remark
-	(*Location)(nil),  // 9: pollygo.v1.Location
+	(*NestPlan)(nil),  // 1: pollygo.v1.NestPlan
+	(*Settings)(nil),  // 2: pollygo.v1.Settings
+	(*Outcome)(nil),   // 3: pollygo.v1.Outcome
+	(*Failure)(nil),   // 4: pollygo.v1.Failure
+	(*Patch)(nil),     // 5: pollygo.v1.Patch
+	(*Symbol)(nil),    // 6: pollygo.v1.Symbol
+	(*Detection)(nil), // 7: pollygo.v1.Detection
+	(*Scop)(nil),      // 8: pollygo.v1.Scop
+	(*Remark)(nil),    // 9: pollygo.v1.Remark
+	(*Location)(nil),  // 10: pollygo.v1.Location
 }
 var file_pollygo_v1_unit_proto_depIdxs = []int32{
-	1,  // 0: pollygo.v1.Unit.settings:type_name -> pollygo.v1.Settings
-	6,  // 1: pollygo.v1.Unit.detections:type_name -> pollygo.v1.Detection
-	7,  // 2: pollygo.v1.Unit.scops:type_name -> pollygo.v1.Scop
-	2,  // 3: pollygo.v1.Unit.outcomes:type_name -> pollygo.v1.Outcome
-	8,  // 4: pollygo.v1.Unit.remarks:type_name -> pollygo.v1.Remark
-	3,  // 5: pollygo.v1.Unit.failures:type_name -> pollygo.v1.Failure
-	4,  // 6: pollygo.v1.Unit.patch:type_name -> pollygo.v1.Patch
-	9,  // 7: pollygo.v1.Failure.location:type_name -> pollygo.v1.Location
-	5,  // 8: pollygo.v1.Patch.definitions:type_name -> pollygo.v1.Symbol
-	5,  // 9: pollygo.v1.Patch.declarations:type_name -> pollygo.v1.Symbol
-	10, // [10:10] is the sub-list for method output_type
-	10, // [10:10] is the sub-list for method input_type
-	10, // [10:10] is the sub-list for extension type_name
-	10, // [10:10] is the sub-list for extension extendee
-	0,  // [0:10] is the sub-list for field type_name
+	2,  // 0: pollygo.v1.Unit.settings:type_name -> pollygo.v1.Settings
+	7,  // 1: pollygo.v1.Unit.detections:type_name -> pollygo.v1.Detection
+	8,  // 2: pollygo.v1.Unit.scops:type_name -> pollygo.v1.Scop
+	3,  // 3: pollygo.v1.Unit.outcomes:type_name -> pollygo.v1.Outcome
+	9,  // 4: pollygo.v1.Unit.remarks:type_name -> pollygo.v1.Remark
+	4,  // 5: pollygo.v1.Unit.failures:type_name -> pollygo.v1.Failure
+	5,  // 6: pollygo.v1.Unit.patch:type_name -> pollygo.v1.Patch
+	1,  // 7: pollygo.v1.Unit.plans:type_name -> pollygo.v1.NestPlan
+	10, // 8: pollygo.v1.Failure.location:type_name -> pollygo.v1.Location
+	6,  // 9: pollygo.v1.Patch.definitions:type_name -> pollygo.v1.Symbol
+	6,  // 10: pollygo.v1.Patch.declarations:type_name -> pollygo.v1.Symbol
+	11, // [11:11] is the sub-list for method output_type
+	11, // [11:11] is the sub-list for method input_type
+	11, // [11:11] is the sub-list for extension type_name
+	11, // [11:11] is the sub-list for extension extendee
+	0,  // [0:11] is the sub-list for field type_name
 }
 
 func init() { file_pollygo_v1_unit_proto_init() }
@@ -661,7 +751,7 @@ func file_pollygo_v1_unit_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_pollygo_v1_unit_proto_rawDesc), len(file_pollygo_v1_unit_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   6,
+			NumMessages:   7,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

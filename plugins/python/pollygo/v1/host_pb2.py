@@ -14,7 +14,7 @@ _sym_db = _symbol_database.Default()
 from pollygo.v1 import model_pb2 as pollygo_dot_v1_dot_model__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15pollygo/v1/host.proto\x12\npollygo.v1\x1a\x16pollygo/v1/model.proto\"Q\n\x12\x44\x65pendencesRequest\x12\x15\n\x06run_id\x18\x01 \x01(\x04R\x05runId\x12$\n\x04scop\x18\x02 \x01(\x0b\x32\x10.pollygo.v1.ScopR\x04scop\"O\n\x13\x44\x65pendencesResponse\x12\x38\n\x0b\x64\x65pendences\x18\x01 \x03(\x0b\x32\x16.pollygo.v1.DependenceR\x0b\x64\x65pendences\"\xe7\x02\n\nDependence\x12/\n\x04kind\x18\x01 \x01(\x0e\x32\x1b.pollygo.v1.Dependence.KindR\x04kind\x12-\n\x06source\x18\x02 \x01(\x0b\x32\x15.pollygo.v1.AccessRefR\x06source\x12)\n\x04sink\x18\x03 \x01(\x0b\x32\x15.pollygo.v1.AccessRefR\x04sink\x12\x14\n\x05\x61rray\x18\x04 \x01(\tR\x05\x61rray\x12\x14\n\x05pairs\x18\x05 \x01(\tR\x05pairs\x12\x32\n\tdistances\x18\x06 \x03(\x0b\x32\x14.pollygo.v1.DistanceR\tdistances\"n\n\x04Kind\x12\x14\n\x10KIND_UNSPECIFIED\x10\x00\x12\x19\n\x15KIND_READ_AFTER_WRITE\x10\x01\x12\x19\n\x15KIND_WRITE_AFTER_READ\x10\x02\x12\x1a\n\x16KIND_WRITE_AFTER_WRITE\x10\x03\"H\n\x08\x44istance\x12\x15\n\x03min\x18\x01 \x01(\x03H\x00R\x03min\x88\x01\x01\x12\x15\n\x03max\x18\x02 \x01(\x03H\x01R\x03max\x88\x01\x01\x42\x06\n\x04_minB\x06\n\x04_max\"K\n\x0c\x43heckRequest\x12\x15\n\x06run_id\x18\x01 \x01(\x04R\x05runId\x12$\n\x04scop\x18\x02 \x01(\x0b\x32\x10.pollygo.v1.ScopR\x04scop\"=\n\rCheckResponse\x12\x14\n\x05legal\x18\x01 \x01(\x08R\x05legal\x12\x16\n\x06reason\x18\x02 \x01(\tR\x06reason\"r\n\x0b\x45\x64itRequest\x12\x15\n\x06run_id\x18\x01 \x01(\x04R\x05runId\x12$\n\x04scop\x18\x02 \x01(\x0b\x32\x10.pollygo.v1.ScopR\x04scop\x12&\n\x05\x65\x64its\x18\x03 \x03(\x0b\x32\x10.pollygo.v1.EditR\x05\x65\x64its\"<\n\x0c\x45\x64itResponse\x12,\n\x08schedule\x18\x01 \x01(\x0b\x32\x10.pollygo.v1.NodeR\x08schedule\"\xdf\x02\n\x04\x45\x64it\x12\x1c\n\tstatement\x18\x01 \x01(\tR\tstatement\x12\x14\n\x05\x64\x65pth\x18\x02 \x01(\x05R\x05\x64\x65pth\x12&\n\x04tile\x18\x03 \x01(\x0b\x32\x10.pollygo.v1.TileH\x00R\x04tile\x12;\n\x0binterchange\x18\x04 \x01(\x0b\x32\x17.pollygo.v1.InterchangeH\x00R\x0binterchange\x12&\n\x04\x66use\x18\x05 \x01(\x0b\x32\x10.pollygo.v1.FuseH\x00R\x04\x66use\x12\x38\n\ndistribute\x18\x06 \x01(\x0b\x32\x16.pollygo.v1.DistributeH\x00R\ndistribute\x12,\n\x06unroll\x18\x07 \x01(\x0b\x32\x12.pollygo.v1.UnrollH\x00R\x06unroll\x12&\n\x04mark\x18\x08 \x01(\x0b\x32\x10.pollygo.v1.LoopH\x00R\x04markB\x06\n\x04kind\"\x1c\n\x04Tile\x12\x14\n\x05sizes\x18\x01 \x03(\x05R\x05sizes\"#\n\x0bInterchange\x12\x14\n\x05order\x18\x01 \x03(\x05R\x05order\"\x1c\n\x04\x46use\x12\x14\n\x05shift\x18\x01 \x01(\x05R\x05shift\"\x0c\n\nDistribute\"2\n\x06Unroll\x12\x16\n\x06\x66\x61\x63tor\x18\x01 \x01(\x05R\x06\x66\x61\x63tor\x12\x10\n\x03jam\x18\x02 \x01(\x08R\x03jam\"\xd4\x01\n\x0c\x43ountRequest\x12\x15\n\x06run_id\x18\x01 \x01(\x04R\x05runId\x12$\n\x04scop\x18\x02 \x01(\x0b\x32\x10.pollygo.v1.ScopR\x04scop\x12H\n\nparameters\x18\x03 \x03(\x0b\x32(.pollygo.v1.CountRequest.ParametersEntryR\nparameters\x1a=\n\x0fParametersEntry\x12\x10\n\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n\x05value\x18\x02 \x01(\x03R\x05value:\x02\x38\x01\"B\n\rCountResponse\x12\x31\n\x06\x63ounts\x18\x01 \x03(\x0b\x32\x19.pollygo.v1.InstanceCountR\x06\x63ounts\"C\n\rInstanceCount\x12\x1c\n\tinstances\x18\x01 \x01(\x01R\tinstances\x12\x14\n\x05\x65xact\x18\x02 \x01(\x08R\x05\x65xact2\x94\x02\n\x0bHostService\x12N\n\x0b\x44\x65pendences\x12\x1e.pollygo.v1.DependencesRequest\x1a\x1f.pollygo.v1.DependencesResponse\x12<\n\x05\x43heck\x12\x18.pollygo.v1.CheckRequest\x1a\x19.pollygo.v1.CheckResponse\x12\x39\n\x04\x45\x64it\x12\x17.pollygo.v1.EditRequest\x1a\x18.pollygo.v1.EditResponse\x12<\n\x05\x43ount\x12\x18.pollygo.v1.CountRequest\x1a\x19.pollygo.v1.CountResponseB9Z7github.com/polly-go/polly-go/proto/pollygo/v1;pollygov1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15pollygo/v1/host.proto\x12\npollygo.v1\x1a\x16pollygo/v1/model.proto\"Q\n\x12\x44\x65pendencesRequest\x12\x15\n\x06run_id\x18\x01 \x01(\x04R\x05runId\x12$\n\x04scop\x18\x02 \x01(\x0b\x32\x10.pollygo.v1.ScopR\x04scop\"O\n\x13\x44\x65pendencesResponse\x12\x38\n\x0b\x64\x65pendences\x18\x01 \x03(\x0b\x32\x16.pollygo.v1.DependenceR\x0b\x64\x65pendences\"\xe7\x02\n\nDependence\x12/\n\x04kind\x18\x01 \x01(\x0e\x32\x1b.pollygo.v1.Dependence.KindR\x04kind\x12-\n\x06source\x18\x02 \x01(\x0b\x32\x15.pollygo.v1.AccessRefR\x06source\x12)\n\x04sink\x18\x03 \x01(\x0b\x32\x15.pollygo.v1.AccessRefR\x04sink\x12\x14\n\x05\x61rray\x18\x04 \x01(\tR\x05\x61rray\x12\x14\n\x05pairs\x18\x05 \x01(\tR\x05pairs\x12\x32\n\tdistances\x18\x06 \x03(\x0b\x32\x14.pollygo.v1.DistanceR\tdistances\"n\n\x04Kind\x12\x14\n\x10KIND_UNSPECIFIED\x10\x00\x12\x19\n\x15KIND_READ_AFTER_WRITE\x10\x01\x12\x19\n\x15KIND_WRITE_AFTER_READ\x10\x02\x12\x1a\n\x16KIND_WRITE_AFTER_WRITE\x10\x03\"H\n\x08\x44istance\x12\x15\n\x03min\x18\x01 \x01(\x03H\x00R\x03min\x88\x01\x01\x12\x15\n\x03max\x18\x02 \x01(\x03H\x01R\x03max\x88\x01\x01\x42\x06\n\x04_minB\x06\n\x04_max\"K\n\x0c\x43heckRequest\x12\x15\n\x06run_id\x18\x01 \x01(\x04R\x05runId\x12$\n\x04scop\x18\x02 \x01(\x0b\x32\x10.pollygo.v1.ScopR\x04scop\"=\n\rCheckResponse\x12\x14\n\x05legal\x18\x01 \x01(\x08R\x05legal\x12\x16\n\x06reason\x18\x02 \x01(\tR\x06reason\"r\n\x0b\x45\x64itRequest\x12\x15\n\x06run_id\x18\x01 \x01(\x04R\x05runId\x12$\n\x04scop\x18\x02 \x01(\x0b\x32\x10.pollygo.v1.ScopR\x04scop\x12&\n\x05\x65\x64its\x18\x03 \x03(\x0b\x32\x10.pollygo.v1.EditR\x05\x65\x64its\"<\n\x0c\x45\x64itResponse\x12,\n\x08schedule\x18\x01 \x01(\x0b\x32\x10.pollygo.v1.NodeR\x08schedule\"\xda\x03\n\x04\x45\x64it\x12\x1c\n\tstatement\x18\x01 \x01(\tR\tstatement\x12\x14\n\x05\x64\x65pth\x18\x02 \x01(\x05R\x05\x64\x65pth\x12&\n\x04tile\x18\x03 \x01(\x0b\x32\x10.pollygo.v1.TileH\x00R\x04tile\x12;\n\x0binterchange\x18\x04 \x01(\x0b\x32\x17.pollygo.v1.InterchangeH\x00R\x0binterchange\x12&\n\x04\x66use\x18\x05 \x01(\x0b\x32\x10.pollygo.v1.FuseH\x00R\x04\x66use\x12\x38\n\ndistribute\x18\x06 \x01(\x0b\x32\x16.pollygo.v1.DistributeH\x00R\ndistribute\x12,\n\x06unroll\x18\x07 \x01(\x0b\x32\x12.pollygo.v1.UnrollH\x00R\x06unroll\x12&\n\x04mark\x18\x08 \x01(\x0b\x32\x10.pollygo.v1.LoopH\x00R\x04mark\x12&\n\x04skew\x18\t \x01(\x0b\x32\x10.pollygo.v1.SkewH\x00R\x04skew\x12)\n\x05shift\x18\n \x01(\x0b\x32\x11.pollygo.v1.ShiftH\x00R\x05shift\x12&\n\x04sink\x18\x0b \x01(\x0b\x32\x10.pollygo.v1.SinkH\x00R\x04sinkB\x06\n\x04kind\"\x1c\n\x04Tile\x12\x14\n\x05sizes\x18\x01 \x03(\x05R\x05sizes\"#\n\x0bInterchange\x12\x14\n\x05order\x18\x01 \x03(\x05R\x05order\"\x1c\n\x04\x46use\x12\x14\n\x05shift\x18\x01 \x01(\x05R\x05shift\"\x0c\n\nDistribute\"6\n\x04Skew\x12\x16\n\x06levels\x18\x01 \x01(\x05R\x06levels\x12\x16\n\x06\x66\x61\x63tor\x18\x02 \x01(\x05R\x06\x66\x61\x63tor\"\'\n\x05Shift\x12\x1e\n\niterations\x18\x01 \x01(\x05R\niterations\"\x06\n\x04Sink\"2\n\x06Unroll\x12\x16\n\x06\x66\x61\x63tor\x18\x01 \x01(\x05R\x06\x66\x61\x63tor\x12\x10\n\x03jam\x18\x02 \x01(\x08R\x03jam\"\xd4\x01\n\x0c\x43ountRequest\x12\x15\n\x06run_id\x18\x01 \x01(\x04R\x05runId\x12$\n\x04scop\x18\x02 \x01(\x0b\x32\x10.pollygo.v1.ScopR\x04scop\x12H\n\nparameters\x18\x03 \x03(\x0b\x32(.pollygo.v1.CountRequest.ParametersEntryR\nparameters\x1a=\n\x0fParametersEntry\x12\x10\n\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n\x05value\x18\x02 \x01(\x03R\x05value:\x02\x38\x01\"B\n\rCountResponse\x12\x31\n\x06\x63ounts\x18\x01 \x03(\x0b\x32\x19.pollygo.v1.InstanceCountR\x06\x63ounts\"C\n\rInstanceCount\x12\x1c\n\tinstances\x18\x01 \x01(\x01R\tinstances\x12\x14\n\x05\x65xact\x18\x02 \x01(\x08R\x05\x65xact2\x94\x02\n\x0bHostService\x12N\n\x0b\x44\x65pendences\x12\x1e.pollygo.v1.DependencesRequest\x1a\x1f.pollygo.v1.DependencesResponse\x12<\n\x05\x43heck\x12\x18.pollygo.v1.CheckRequest\x1a\x19.pollygo.v1.CheckResponse\x12\x39\n\x04\x45\x64it\x12\x17.pollygo.v1.EditRequest\x1a\x18.pollygo.v1.EditResponse\x12<\n\x05\x43ount\x12\x18.pollygo.v1.CountRequest\x1a\x19.pollygo.v1.CountResponseB9Z7github.com/polly-go/polly-go/proto/pollygo/v1;pollygov1b\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'pollygo.v1.host_pb2', globals())
@@ -43,25 +43,31 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _EDITRESPONSE._serialized_start=917
   _EDITRESPONSE._serialized_end=977
   _EDIT._serialized_start=980
-  _EDIT._serialized_end=1331
-  _TILE._serialized_start=1333
-  _TILE._serialized_end=1361
-  _INTERCHANGE._serialized_start=1363
-  _INTERCHANGE._serialized_end=1398
-  _FUSE._serialized_start=1400
-  _FUSE._serialized_end=1428
-  _DISTRIBUTE._serialized_start=1430
-  _DISTRIBUTE._serialized_end=1442
-  _UNROLL._serialized_start=1444
-  _UNROLL._serialized_end=1494
-  _COUNTREQUEST._serialized_start=1497
-  _COUNTREQUEST._serialized_end=1709
-  _COUNTREQUEST_PARAMETERSENTRY._serialized_start=1648
-  _COUNTREQUEST_PARAMETERSENTRY._serialized_end=1709
-  _COUNTRESPONSE._serialized_start=1711
-  _COUNTRESPONSE._serialized_end=1777
-  _INSTANCECOUNT._serialized_start=1779
-  _INSTANCECOUNT._serialized_end=1846
-  _HOSTSERVICE._serialized_start=1849
-  _HOSTSERVICE._serialized_end=2125
+  _EDIT._serialized_end=1454
+  _TILE._serialized_start=1456
+  _TILE._serialized_end=1484
+  _INTERCHANGE._serialized_start=1486
+  _INTERCHANGE._serialized_end=1521
+  _FUSE._serialized_start=1523
+  _FUSE._serialized_end=1551
+  _DISTRIBUTE._serialized_start=1553
+  _DISTRIBUTE._serialized_end=1565
+  _SKEW._serialized_start=1567
+  _SKEW._serialized_end=1621
+  _SHIFT._serialized_start=1623
+  _SHIFT._serialized_end=1662
+  _SINK._serialized_start=1664
+  _SINK._serialized_end=1670
+  _UNROLL._serialized_start=1672
+  _UNROLL._serialized_end=1722
+  _COUNTREQUEST._serialized_start=1725
+  _COUNTREQUEST._serialized_end=1937
+  _COUNTREQUEST_PARAMETERSENTRY._serialized_start=1876
+  _COUNTREQUEST_PARAMETERSENTRY._serialized_end=1937
+  _COUNTRESPONSE._serialized_start=1939
+  _COUNTRESPONSE._serialized_end=2005
+  _INSTANCECOUNT._serialized_start=2007
+  _INSTANCECOUNT._serialized_end=2074
+  _HOSTSERVICE._serialized_start=2077
+  _HOSTSERVICE._serialized_end=2353
 # @@protoc_insertion_point(module_scope)

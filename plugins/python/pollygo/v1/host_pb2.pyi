@@ -95,12 +95,15 @@ class Distribute(_message.Message):
     def __init__(self) -> None: ...
 
 class Edit(_message.Message):
-    __slots__ = ["depth", "distribute", "fuse", "interchange", "mark", "statement", "tile", "unroll"]
+    __slots__ = ["depth", "distribute", "fuse", "interchange", "mark", "shift", "sink", "skew", "statement", "tile", "unroll"]
     DEPTH_FIELD_NUMBER: _ClassVar[int]
     DISTRIBUTE_FIELD_NUMBER: _ClassVar[int]
     FUSE_FIELD_NUMBER: _ClassVar[int]
     INTERCHANGE_FIELD_NUMBER: _ClassVar[int]
     MARK_FIELD_NUMBER: _ClassVar[int]
+    SHIFT_FIELD_NUMBER: _ClassVar[int]
+    SINK_FIELD_NUMBER: _ClassVar[int]
+    SKEW_FIELD_NUMBER: _ClassVar[int]
     STATEMENT_FIELD_NUMBER: _ClassVar[int]
     TILE_FIELD_NUMBER: _ClassVar[int]
     UNROLL_FIELD_NUMBER: _ClassVar[int]
@@ -109,10 +112,13 @@ class Edit(_message.Message):
     fuse: Fuse
     interchange: Interchange
     mark: _model_pb2.Loop
+    shift: Shift
+    sink: Sink
+    skew: Skew
     statement: str
     tile: Tile
     unroll: Unroll
-    def __init__(self, statement: _Optional[str] = ..., depth: _Optional[int] = ..., tile: _Optional[_Union[Tile, _Mapping]] = ..., interchange: _Optional[_Union[Interchange, _Mapping]] = ..., fuse: _Optional[_Union[Fuse, _Mapping]] = ..., distribute: _Optional[_Union[Distribute, _Mapping]] = ..., unroll: _Optional[_Union[Unroll, _Mapping]] = ..., mark: _Optional[_Union[_model_pb2.Loop, _Mapping]] = ...) -> None: ...
+    def __init__(self, statement: _Optional[str] = ..., depth: _Optional[int] = ..., tile: _Optional[_Union[Tile, _Mapping]] = ..., interchange: _Optional[_Union[Interchange, _Mapping]] = ..., fuse: _Optional[_Union[Fuse, _Mapping]] = ..., distribute: _Optional[_Union[Distribute, _Mapping]] = ..., unroll: _Optional[_Union[Unroll, _Mapping]] = ..., mark: _Optional[_Union[_model_pb2.Loop, _Mapping]] = ..., skew: _Optional[_Union[Skew, _Mapping]] = ..., shift: _Optional[_Union[Shift, _Mapping]] = ..., sink: _Optional[_Union[Sink, _Mapping]] = ...) -> None: ...
 
 class EditRequest(_message.Message):
     __slots__ = ["edits", "run_id", "scop"]
@@ -149,6 +155,24 @@ class Interchange(_message.Message):
     ORDER_FIELD_NUMBER: _ClassVar[int]
     order: _containers.RepeatedScalarFieldContainer[int]
     def __init__(self, order: _Optional[_Iterable[int]] = ...) -> None: ...
+
+class Shift(_message.Message):
+    __slots__ = ["iterations"]
+    ITERATIONS_FIELD_NUMBER: _ClassVar[int]
+    iterations: int
+    def __init__(self, iterations: _Optional[int] = ...) -> None: ...
+
+class Sink(_message.Message):
+    __slots__ = []
+    def __init__(self) -> None: ...
+
+class Skew(_message.Message):
+    __slots__ = ["factor", "levels"]
+    FACTOR_FIELD_NUMBER: _ClassVar[int]
+    LEVELS_FIELD_NUMBER: _ClassVar[int]
+    factor: int
+    levels: int
+    def __init__(self, levels: _Optional[int] = ..., factor: _Optional[int] = ...) -> None: ...
 
 class Tile(_message.Message):
     __slots__ = ["sizes"]

@@ -19,6 +19,14 @@ class Failure(_message.Message):
     pass_name: str
     def __init__(self, pass_name: _Optional[str] = ..., function: _Optional[str] = ..., location: _Optional[_Union[_remark_pb2.Location, _Mapping]] = ..., message: _Optional[str] = ...) -> None: ...
 
+class NestPlan(_message.Message):
+    __slots__ = ["entry", "text"]
+    ENTRY_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    entry: str
+    text: str
+    def __init__(self, entry: _Optional[str] = ..., text: _Optional[str] = ...) -> None: ...
+
 class Outcome(_message.Message):
     __slots__ = ["entry"]
     ENTRY_FIELD_NUMBER: _ClassVar[int]
@@ -44,13 +52,14 @@ class Patch(_message.Message):
     def __init__(self, definitions: _Optional[_Iterable[_Union[Symbol, _Mapping]]] = ..., declarations: _Optional[_Iterable[_Union[Symbol, _Mapping]]] = ..., destructors: _Optional[_Iterable[str]] = ..., nodes: _Optional[_Iterable[str]] = ..., groups: _Optional[_Iterable[str]] = ..., allocates: bool = ..., synchronizes: bool = ...) -> None: ...
 
 class Settings(_message.Message):
-    __slots__ = ["budget", "cache_bytes", "cpus", "instrument", "parallel", "parallel_force", "self_check"]
+    __slots__ = ["budget", "cache_bytes", "cpus", "instrument", "parallel", "parallel_force", "plans_per_nest", "self_check"]
     BUDGET_FIELD_NUMBER: _ClassVar[int]
     CACHE_BYTES_FIELD_NUMBER: _ClassVar[int]
     CPUS_FIELD_NUMBER: _ClassVar[int]
     INSTRUMENT_FIELD_NUMBER: _ClassVar[int]
     PARALLEL_FIELD_NUMBER: _ClassVar[int]
     PARALLEL_FORCE_FIELD_NUMBER: _ClassVar[int]
+    PLANS_PER_NEST_FIELD_NUMBER: _ClassVar[int]
     SELF_CHECK_FIELD_NUMBER: _ClassVar[int]
     budget: int
     cache_bytes: _containers.RepeatedScalarFieldContainer[int]
@@ -58,8 +67,9 @@ class Settings(_message.Message):
     instrument: bool
     parallel: bool
     parallel_force: bool
+    plans_per_nest: int
     self_check: bool
-    def __init__(self, parallel: bool = ..., parallel_force: bool = ..., instrument: bool = ..., cache_bytes: _Optional[_Iterable[int]] = ..., budget: _Optional[int] = ..., self_check: bool = ..., cpus: _Optional[str] = ...) -> None: ...
+    def __init__(self, parallel: bool = ..., parallel_force: bool = ..., instrument: bool = ..., cache_bytes: _Optional[_Iterable[int]] = ..., budget: _Optional[int] = ..., self_check: bool = ..., cpus: _Optional[str] = ..., plans_per_nest: _Optional[int] = ...) -> None: ...
 
 class Symbol(_message.Message):
     __slots__ = ["name", "text"]
@@ -70,18 +80,20 @@ class Symbol(_message.Message):
     def __init__(self, name: _Optional[str] = ..., text: _Optional[bytes] = ...) -> None: ...
 
 class Unit(_message.Message):
-    __slots__ = ["abandoned", "detections", "failures", "file", "function", "lines", "modified", "module", "name", "outcomes", "patch", "remarks", "scops", "settings"]
+    __slots__ = ["abandoned", "detections", "failures", "file", "function", "given_plans", "lines", "modified", "module", "name", "outcomes", "patch", "plans", "remarks", "scops", "settings"]
     ABANDONED_FIELD_NUMBER: _ClassVar[int]
     DETECTIONS_FIELD_NUMBER: _ClassVar[int]
     FAILURES_FIELD_NUMBER: _ClassVar[int]
     FILE_FIELD_NUMBER: _ClassVar[int]
     FUNCTION_FIELD_NUMBER: _ClassVar[int]
+    GIVEN_PLANS_FIELD_NUMBER: _ClassVar[int]
     LINES_FIELD_NUMBER: _ClassVar[int]
     MODIFIED_FIELD_NUMBER: _ClassVar[int]
     MODULE_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     OUTCOMES_FIELD_NUMBER: _ClassVar[int]
     PATCH_FIELD_NUMBER: _ClassVar[int]
+    PLANS_FIELD_NUMBER: _ClassVar[int]
     REMARKS_FIELD_NUMBER: _ClassVar[int]
     SCOPS_FIELD_NUMBER: _ClassVar[int]
     SETTINGS_FIELD_NUMBER: _ClassVar[int]
@@ -90,13 +102,15 @@ class Unit(_message.Message):
     failures: _containers.RepeatedCompositeFieldContainer[Failure]
     file: str
     function: bytes
+    given_plans: str
     lines: _containers.RepeatedScalarFieldContainer[int]
     modified: bool
     module: bytes
     name: str
     outcomes: _containers.RepeatedCompositeFieldContainer[Outcome]
     patch: Patch
+    plans: _containers.RepeatedCompositeFieldContainer[NestPlan]
     remarks: _containers.RepeatedCompositeFieldContainer[_remark_pb2.Remark]
     scops: _containers.RepeatedCompositeFieldContainer[_model_pb2.Scop]
     settings: Settings
-    def __init__(self, name: _Optional[str] = ..., file: _Optional[str] = ..., module: _Optional[bytes] = ..., function: _Optional[bytes] = ..., lines: _Optional[_Iterable[int]] = ..., modified: bool = ..., abandoned: bool = ..., settings: _Optional[_Union[Settings, _Mapping]] = ..., detections: _Optional[_Iterable[_Union[_model_pb2.Detection, _Mapping]]] = ..., scops: _Optional[_Iterable[_Union[_model_pb2.Scop, _Mapping]]] = ..., outcomes: _Optional[_Iterable[_Union[Outcome, _Mapping]]] = ..., remarks: _Optional[_Iterable[_Union[_remark_pb2.Remark, _Mapping]]] = ..., failures: _Optional[_Iterable[_Union[Failure, _Mapping]]] = ..., patch: _Optional[_Union[Patch, _Mapping]] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., file: _Optional[str] = ..., module: _Optional[bytes] = ..., function: _Optional[bytes] = ..., lines: _Optional[_Iterable[int]] = ..., modified: bool = ..., abandoned: bool = ..., settings: _Optional[_Union[Settings, _Mapping]] = ..., detections: _Optional[_Iterable[_Union[_model_pb2.Detection, _Mapping]]] = ..., scops: _Optional[_Iterable[_Union[_model_pb2.Scop, _Mapping]]] = ..., outcomes: _Optional[_Iterable[_Union[Outcome, _Mapping]]] = ..., remarks: _Optional[_Iterable[_Union[_remark_pb2.Remark, _Mapping]]] = ..., failures: _Optional[_Iterable[_Union[Failure, _Mapping]]] = ..., patch: _Optional[_Union[Patch, _Mapping]] = ..., given_plans: _Optional[str] = ..., plans: _Optional[_Iterable[_Union[NestPlan, _Mapping]]] = ...) -> None: ...

@@ -1,4 +1,4 @@
-package schedule
+package search
 
 import (
 	"cmp"
@@ -9,6 +9,7 @@ import (
 	"github.com/polly-go/polly-go/internal/isl"
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/internal/scop/cost"
+	"github.com/polly-go/polly-go/internal/scop/looptree"
 )
 
 // A size is the extent of a coordinate as a function of the parameters.
@@ -18,8 +19,8 @@ type size struct {
 	params string
 }
 
-func (o *origin) sizeOf(c int) size {
-	values := o.Times.Domain().Apply(o.coords[c].ToMap())
+func (st *statement) sizeOf(c int) size {
+	values := st.Times.Domain().Apply(st.Coords[c].ToMap())
 	if !values.IsBounded() {
 		return size{}
 	}
@@ -40,25 +41,25 @@ func (o *origin) sizeOf(c int) size {
 	return size{extent.GistParams(extent.Domain()), strings.Join(slices.Compact(names), " ")}
 }
 
-// worthwhile returns the test for sizes at which the cost model expects the plan to repay its
+// Worthwhile returns the test for sizes at which the cost model expects the plan to repay its
 // guard: each extent of the busiest statement has a least value, and so has their product.
-func (c *candidate) worthwhile() *scop.Expr {
+func (s *Schedule) Worthwhile() *scop.Expr {
 	sizes := map[[2]int]size{}
-	for _, o := range c.origins {
-		for d := range o.coords {
-			if !o.work.Exact.Has(d) {
-				sizes[[2]int{o.index, d}] = o.sizeOf(d)
+	for _, st := range s.statements {
+		for d := range st.Coords {
+			if !st.box.Exact.Has(d) {
+				sizes[[2]int{st.index, d}] = st.sizeOf(d)
 			}
 		}
 	}
 	// The model flatters an elaborate plan at small sizes, so more is asked of it there.
-	needed := min(max(c.gain(nil)/3, c.enough), 2.5)
+	needed := min(max(s.gain(nil)/3, s.neededGain()), 2.5)
 	// least returns the smallest extent that pays, and goes on paying, for the chosen coordinates.
 	least := func(chosen func(size) bool) int64 {
 		paying := int64(longVector)
 		for _, n := range ladder() {
-			if needed > c.gain(func(origin, d int) float64 {
-				if s, varies := sizes[[2]int{origin, d}]; varies && chosen(s) {
+			if needed > s.gain(func(statement, d int) float64 {
+				if size, varies := sizes[[2]int{statement, d}]; varies && chosen(size) {
 					return float64(n)
 				}
 				return math.Inf(1)
@@ -69,22 +70,22 @@ func (c *candidate) worthwhile() *scop.Expr {
 		}
 		return paying
 	}
-	busiest := slices.MaxFunc(c.origins, func(x, y *origin) int { return cmp.Compare(c.whole.weight(x), c.whole.weight(y)) })
+	busiest := slices.MaxFunc(s.statements, func(x, y *statement) int { return cmp.Compare(s.whole.weight(x), s.whole.weight(y)) })
 	uniform := least(func(size) bool { return true })
 	var tests, factors []*scop.Expr
 	var tested []string
 	work := int64(1)
-	for d := range busiest.coords {
-		s := sizes[[2]int{busiest.index, d}]
-		if s.params == "" {
+	for d := range busiest.Coords {
+		own := sizes[[2]int{busiest.index, d}]
+		if own.params == "" {
 			continue
 		}
-		extent := scop.Apply(scop.OpAdd, scop.Affine(s.extent), scop.Const(1))
-		if n := least(func(other size) bool { return other.params == s.params }); n > 1 && !slices.Contains(tested, s.params) {
-			tests = append(tests, scop.Apply(scop.OpLE, scop.Const(min(n, uniform, int64(busiest.work.Extents[d]))), extent))
+		extent := scop.Apply(scop.OpAdd, scop.Affine(own.extent), scop.Const(1))
+		if n := least(func(other size) bool { return other.params == own.params }); n > 1 && !slices.Contains(tested, own.params) {
+			tests = append(tests, scop.Apply(scop.OpLE, scop.Const(min(n, uniform, int64(busiest.box.Extents[d]))), extent))
 		}
-		tested, factors = append(tested, s.params), append(factors, extent)
-		work = min(work*min(uniform, int64(busiest.work.Extents[d])), maxLeastWork)
+		tested, factors = append(tested, own.params), append(factors, extent)
+		work = min(work*min(uniform, int64(busiest.box.Extents[d])), maxLeastWork)
 	}
 	if len(slices.Compact(tested)) > 1 {
 		tests = append(tests, scop.Apply(scop.OpLE, scop.Const(work), scop.Apply(scop.OpMul, factors...)))
@@ -110,43 +111,43 @@ func ladder() []int64 {
 const maxLeastWork = 1 << 18
 
 // gain returns the speed-up of the plan, with its guard, over the source at the given sizes.
-func (c *candidate) gain(sizes cost.Sizes) float64 {
+func (s *Schedule) gain(sizes cost.Sizes) float64 {
 	// The model knows little of what a first pass through much code costs.
 	const callCycles, checkCycles, allocationCycles, rowCycles = 50, 25, 300, 150
-	overhead := float64(callCycles+checkCycles*len(c.s.Checks)+allocationCycles*buffers(c.plan)) + c.plan.Code()
+	overhead := float64(callCycles+checkCycles*len(s.model.Checks)+allocationCycles*buffers(s.Tree)) + s.costs.Code(s.Tree)
 	rows := map[*scop.Array]float64{}
-	for _, o := range c.origins {
-		for _, r := range o.work.Refs {
+	for _, st := range s.statements {
+		for _, r := range st.box.Refs {
 			if r.Array.Rows != nil && rows[r.Array] == 0 {
-				rows[r.Array] = o.rowsOf(r, sizes)
+				rows[r.Array] = st.rowsOf(r, sizes)
 				overhead += rowCycles * rows[r.Array]
 			}
 		}
 	}
-	after := c.target.Cycles(c.plan, c.temporaries, sizes)
-	if c.shared {
+	after := s.costs.Cycles(s.Tree, sizes)
+	if s.Tree.Any(func(t *looptree.Tree) bool { return t.Loop != nil && t.Loop.Threads }) {
 		after /= 2
 	}
-	return c.baseline(sizes) / (after + overhead)
+	return s.plain.Cycles(s.source, sizes) / (after + overhead)
 }
 
 // rowsOf returns how many rows r reaches. The guard sorts those of all matrices of row pointers.
-func (o *origin) rowsOf(r *cost.Ref, sizes cost.Sizes) float64 {
+func (st *statement) rowsOf(r *cost.Ref, sizes cost.Sizes) float64 {
 	rows := 1.0
-	for c := range o.coords {
+	for c := range st.Coords {
 		if r.Coefs[0][c] == 0 {
 			continue
 		}
-		extent := o.work.Extents[c]
+		extent := st.box.Extents[c]
 		if sizes != nil {
-			extent = min(extent, sizes(o.index, c))
+			extent = min(extent, sizes(st.index, c))
 		}
 		rows = max(rows, extent)
 	}
 	return rows
 }
 
-func buffers(n *cost.Nest) int {
+func buffers(n *looptree.Tree) int {
 	count := 0
 	if n.Loop != nil {
 		count = len(n.Loop.Pack)

@@ -1,4 +1,4 @@
-package schedule
+package search
 
 import (
 	"cmp"
@@ -9,6 +9,7 @@ import (
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/internal/scop/cost"
 	"github.com/polly-go/polly-go/internal/scop/dataflow"
+	"github.com/polly-go/polly-go/internal/scop/looptree"
 )
 
 // A subscript is one of an access, as a function and as the row of a ref.
@@ -24,8 +25,8 @@ const unknownSlope = 7
 
 // shape returns the ref of t and those of its subscripts that are affine. One with several cases is
 // described by its usual case.
-func (p *planner) shape(o *origin, t dataflow.Touch) (*cost.Ref, []subscript) {
-	a, bytes := p.a, float64(p.layout.SizeOf(t.Array.Elem))
+func (n *nest) shape(st *statement, t dataflow.Touch) (*cost.Ref, []subscript) {
+	a, bytes := n.a, float64(n.Layout.SizeOf(t.Array.Elem))
 	rank := t.Cells.Dim(isl.Out)
 	r := &cost.Ref{
 		Access: t.Ref.Access, Array: t.Array, Write: t.Access.IsWrite(), Bytes: bytes, Pitch: bytes,
@@ -40,24 +41,24 @@ func (p *planner) shape(o *origin, t dataflow.Touch) (*cost.Ref, []subscript) {
 	for d := range rank {
 		cases := casesOf(a, t, d)
 		if len(cases) == 0 {
-			for c := range o.source {
+			for c := range st.Counters {
 				r.Coefs[d][c] = unknownSlope
 			}
 			continue
 		}
-		aff := usual(cases).AlignParams(o.params)
+		aff := usual(cases).AlignParams(st.params)
 		if len(cases) > 1 {
-			r.Clamped |= o.noteClamp(cases, aff)
+			r.Clamped |= st.noteClamp(cases, aff)
 		}
 		plain := true
-		for c := range o.source {
+		for c := range st.Counters {
 			slope, even := slopeOf(aff, c)
 			if r.Coefs[d][c] = int64(math.Copysign(math.Ceil(math.Abs(slope)-1e-9), slope)); !even {
 				r.Uneven, plain = r.Uneven|1<<c, false
 			}
 		}
 		if constant, _ := aff.ConstantVal().Int64(); constant > maxDistance {
-			aff = aff.Sub(aff.DomainSpace().Constant(a.Int(p.start(t.Array, d))))
+			aff = aff.Sub(aff.DomainSpace().Constant(a.Int(n.start(t.Array, d))))
 		}
 		r.Offsets[d], _ = aff.ConstantVal().Int64()
 		if plain && !aff.InvolvesDims(isl.Div, 0, aff.Dim(isl.Div)) && aff.DenominatorVal().EQ(a.Int(1)) {
@@ -92,8 +93,8 @@ func usual(cases []isl.Piece) isl.Aff {
 
 func equalities(s isl.Set) int { return len(s.RemoveDivs().AffineHull().Constraints()) }
 
-func movers(f isl.Aff) cost.Coords {
-	var loops cost.Coords
+func movers(f isl.Aff) looptree.Coords {
+	var loops looptree.Coords
 	for c := range f.Dim(isl.In) {
 		if f.InvolvesDims(isl.In, c, 1) {
 			loops |= 1 << c
@@ -116,10 +117,10 @@ func slopeOf(f isl.Aff, c int) (slope float64, even bool) {
 
 // start returns where subscript d of array begins if that is far from 0, as for a member of a
 // struct, and else 0.
-func (p *planner) start(array *scop.Array, d int) int64 {
+func (n *nest) start(array *scop.Array, d int) int64 {
 	least := int64(math.MaxInt64)
-	for _, o := range p.origins {
-		for _, t := range o.touches {
+	for _, st := range n.statements {
+		for _, t := range st.touches {
 			if t.Array != array {
 				continue
 			}

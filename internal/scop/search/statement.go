@@ -1,4 +1,4 @@
-package schedule
+package search
 
 import (
 	"fmt"
@@ -8,44 +8,42 @@ import (
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/internal/scop/cost"
 	"github.com/polly-go/polly-go/internal/scop/dataflow"
+	"github.com/polly-go/polly-go/internal/scop/looptree"
 )
 
-// An origin is a statement in source order, described in the coordinates that its subscripts use.
-// A loop `for (k = i+1; …)` counts k-i-1 in the model, but its coordinate is k.
-type origin struct {
+// A statement is one of the model, described in the coordinates that its subscripts use.
+type statement struct {
 	*dataflow.Run
-	// index is its place among the origins.
-	index int
-	// source has the iteration of each source loop, and coords the coordinates; both are { Stmt[] -> [x] }.
-	source, coords []isl.Aff
-	// falling has the coordinates that are a subscript negated, since their loop counts down.
-	falling cost.Coords
+	looptree.Binding
+	// index is its place in the order of the source.
+	index   int
 	params  isl.Space
 	touches []dataflow.Touch
-	work    cost.Work
+	box     cost.Box
 	hints   scop.Hints
 	// clamps are its subscripts that have several cases.
 	clamps []clamp
 }
 
-// newOrigin reports false unless run has one loop for each of its dimensions, as in the source.
-func newOrigin(a *isl.Arena, s *scop.Scop, run *dataflow.Run, index int) (*origin, bool) {
-	o := &origin{Run: run, index: index, touches: dataflow.Touches(a, s, []*dataflow.Run{run})}
-	o.params = parameters(a, s)
-	domain := run.Times.Domain().AlignParams(o.params)
+// newStatement reports false unless run has one loop for each of its dimensions, as in the source.
+func newStatement(a *isl.Arena, s *scop.Scop, run *dataflow.Run, index int) (*statement, bool) {
+	st := &statement{Run: run, index: index, touches: dataflow.Touches(a, s, []*dataflow.Run{run})}
+	st.params = parameters(a, s)
+	domain := run.Times.Domain().AlignParams(st.params)
 	depth := domain.Dim(isl.Out)
 	if depth > cost.MaxLoops || len(run.Loops) != depth || !run.Times.IsEqual(domain.Identity().ResetTupleID(isl.Out)) {
 		return nil, false
 	}
+	st.Space = run.Times.Space().Domain().UniverseSet()
 	for d := range depth {
-		o.source = append(o.source, domain.Space().Var(isl.Out, d))
+		st.Counters = append(st.Counters, domain.Space().Var(isl.Out, d))
 	}
 	for _, loop := range run.Stmt.Loops {
-		o.hints.NoVectorize = o.hints.NoVectorize || loop.Keep.NoVectorize
-		o.hints.NoJam = o.hints.NoJam || loop.Keep.NoJam
-		o.hints.NoUnroll = o.hints.NoUnroll || loop.Keep.NoUnroll
+		st.hints.NoVectorize = st.hints.NoVectorize || loop.Keep.NoVectorize
+		st.hints.NoJam = st.hints.NoJam || loop.Keep.NoJam
+		st.hints.NoUnroll = st.hints.NoUnroll || loop.Keep.NoUnroll
 	}
-	return o, true
+	return st, true
 }
 
 // parameters returns the space of all parameters of s. Functions can be added only if they have the same.
@@ -57,24 +55,24 @@ func parameters(a *isl.Arena, s *scop.Scop) isl.Space {
 	return space
 }
 
-// describe works out the coordinates and the profile of o.
-func (p *planner) describe(o *origin, reductions []dataflow.Reduction) {
+// describe works out the coordinates and the profile of st.
+func (n *nest) describe(st *statement, reductions []dataflow.Reduction) {
 	var refs []*cost.Ref
 	var subscripts []subscript
-	for _, t := range o.touches {
-		if cost.IsLibraryRoot(o.Stmt, t.Access.Instr) || slices.ContainsFunc(refs, func(r *cost.Ref) bool { return r.Access == t.Ref.Access }) {
+	for _, t := range st.touches {
+		if cost.IsLibraryRoot(st.Stmt, t.Access.Instr) || slices.ContainsFunc(refs, func(r *cost.Ref) bool { return r.Access == t.Ref.Access }) {
 			continue
 		}
-		r, exact := p.shape(o, t)
+		r, exact := n.shape(st, t)
 		if refs = append(refs, r); r.Write {
 			subscripts = append(exact, subscripts...)
 		} else {
 			subscripts = append(subscripts, exact...)
 		}
 	}
-	o.coords = slices.Clone(o.source)
-	for d := range o.coords {
-		o.rebase(d, subscripts)
+	st.Coords = slices.Clone(st.Counters)
+	for d := range st.Coords {
+		st.rebase(d, subscripts)
 	}
 	for _, r := range refs {
 		joinShortRows(r)
@@ -86,18 +84,18 @@ func (p *planner) describe(o *origin, reductions []dataflow.Reduction) {
 			}
 		}
 	}
-	o.work = cost.Work{Profile: cost.NewProfile(o.Stmt, refs), Origin: o.index}
-	o.work.Reorderable = slices.ContainsFunc(reductions, func(r dataflow.Reduction) bool { return r.Stmt == o.Stmt && r.Reorderable })
-	if o.hints.NoVectorize {
-		o.work.LaneBytes = 0
+	st.box = cost.Box{Profile: cost.NewProfile(st.Stmt, refs)}
+	st.box.Reorderable = slices.ContainsFunc(reductions, func(r dataflow.Reduction) bool { return r.Stmt == st.Stmt && r.Reorderable })
+	if st.hints.NoVectorize {
+		st.box.LaneBytes = 0
 	}
 }
 
 // maySkew reports whether loop d may be described by a subscript that other loops move too. That suits
 // a triangle, and gathers the terms of a sum. A window would merely look as long as the row.
-func (o *origin) maySkew(d int, s subscript) bool {
-	domain := o.Times.Domain()
-	counters := domain.ProjectOut(isl.Out, d+1, len(o.source)-d-1)
+func (st *statement) maySkew(d int, s subscript) bool {
+	domain := st.Times.Domain()
+	counters := domain.ProjectOut(isl.Out, d+1, len(st.Counters)-d-1)
 	if width(counters.ProjectOut(isl.Out, 0, d)) <= cost.TinyLoop {
 		return false
 	}
@@ -106,7 +104,7 @@ func (o *origin) maySkew(d int, s subscript) bool {
 }
 
 // rebase makes coordinate d the subscript that leaves the fewest terms in all subscripts.
-func (o *origin) rebase(d int, subscripts []subscript) {
+func (st *statement) rebase(d int, subscripts []subscript) {
 	terms := func(shift [cost.MaxLoops]int64) int {
 		n := 0
 		for _, s := range subscripts {
@@ -136,10 +134,10 @@ func (o *origin) rebase(d int, subscripts []subscript) {
 		if skews {
 			n++
 		}
-		if n < fewest && (!skews || o.maySkew(d, s)) {
+		if n < fewest && (!skews || st.maySkew(d, s)) {
 			fewest, shift, offset = n, candidate, sign**s.offset
-			if o.coords[d], o.falling = s.aff, o.falling&^(1<<d); sign < 0 {
-				o.coords[d], o.falling = s.aff.Neg(), o.falling|1<<d
+			if st.Coords[d], st.Falling = s.aff, st.Falling&^(1<<d); sign < 0 {
+				st.Coords[d], st.Falling = s.aff.Neg(), st.Falling|1<<d
 			}
 		}
 	}
@@ -151,10 +149,10 @@ func (o *origin) rebase(d int, subscripts []subscript) {
 	}
 }
 
-// basis returns coordinate d as text that is equal for statements that count it alike.
-func (o *origin) basis(d int) string {
-	aff := o.coords[d]
-	text := string(aff.ConstantVal().Text())
+// basis returns coordinate d, but for its constant, as text that is equal for statements that count it alike.
+func (st *statement) basis(d int) string {
+	aff := st.Coords[d]
+	text := ""
 	for e := range d {
 		text += " " + string(aff.CoefficientVal(isl.In, e).Text())
 	}
@@ -164,4 +162,26 @@ func (o *origin) basis(d int) string {
 		}
 	}
 	return text
+}
+
+// named returns st as loop trees know it, given the names of the source's loops.
+func (st *statement) named(loops map[*scop.Node]string) *looptree.Statement {
+	named := &looptree.Statement{Name: st.Stmt.Name, Index: st.index}
+	for d, loop := range st.Loops {
+		offset, _ := st.Coords[d].ConstantVal().Int64() // a subscript's constant fits an index
+		named.Dims = append(named.Dims, looptree.Dim{Loop: loops[loop], Basis: st.basis(d), Offset: offset})
+	}
+	seen := map[*scop.Array]int{}
+	for _, r := range st.box.Refs {
+		if r.Write {
+			continue
+		}
+		// Further reads of an array A are called A.2, A.3 and so on.
+		name := r.Array.Name
+		if seen[r.Array]++; seen[r.Array] > 1 {
+			name += fmt.Sprint(".", seen[r.Array])
+		}
+		named.Reads = append(named.Reads, looptree.Read{Name: name, Access: r.Access})
+	}
+	return named
 }

@@ -1,0 +1,73 @@
+package moves
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Version is that of the text form. Moves may be added to it; it changes if a reader would go wrong.
+const Version = 1
+
+// Header starts each plan in a text, ahead of its version.
+const Header = "polly-go plan"
+
+// A Plan says how to schedule one loop nest.
+type Plan struct {
+	// File is the name of the source up to its first dot; if it is empty, any file will do.
+	File, Function string
+	// Nest is the number of the nest's first loop, counting all loops of the function from 1.
+	Nest int
+	// Shape is that of the source's loop tree when the plan was made, or empty.
+	Shape string
+	// Legend is comments that tell a reader what the names stand for.
+	Legend []string
+
+	// Keep leaves the nest to the compiler.
+	Keep bool
+	// Privatize lists the scratch arrays that get a copy for each iteration, and Relocate the
+	// temporaries that move to storage which can be contracted. Both come before the moves.
+	Privatize, Relocate []string
+	Moves               []Move
+}
+
+// String returns the plan as [Parse] reads it.
+func (p *Plan) String() string {
+	var b strings.Builder
+	line := func(keyword string, words ...string) {
+		if text := strings.TrimSpace(strings.Join(words, " ")); text != "" {
+			fmt.Fprintln(&b, keyword, text)
+		}
+	}
+	fmt.Fprintln(&b, Header, Version)
+	line("file", escape(p.File))
+	line("function", escape(p.Function))
+	line("nest", fmt.Sprint(p.Nest))
+	line("shape", p.Shape)
+	for _, comment := range p.Legend {
+		line("#", strings.Fields(comment)...)
+	}
+	if p.Keep {
+		b.WriteString("keep\n")
+	}
+	line("privatize", p.Privatize...)
+	line("relocate", p.Relocate...)
+	b.WriteString(p.movesText())
+	return b.String()
+}
+
+// movesText puts a run of like moves on one line, as in "tile L1 8, L2 4".
+func (p *Plan) movesText() string {
+	var lines []string
+	previous := ""
+	for _, m := range p.Moves {
+		verb, arguments, _ := strings.Cut(m.Action.String(), " ")
+		kind := m.Statement + " " + verb
+		if kind == previous && !strings.ContainsAny(arguments, "(|") && verb != "order" {
+			lines[len(lines)-1] += ", " + arguments
+		} else {
+			lines = append(lines, m.String())
+		}
+		previous = kind
+	}
+	return strings.Join(append(lines, ""), "\n")
+}

@@ -1,0 +1,110 @@
+package search
+
+import (
+	"github.com/polly-go/polly-go/internal/isl"
+	"github.com/polly-go/polly-go/internal/scop/looptree"
+	"github.com/polly-go/polly-go/internal/scop/moves"
+)
+
+// A filter clamps its subscripts at the edges of an image, or skips the taps beyond them. Vectors want
+// neither, so a kernel peels off the ends of its rows.
+
+// A clamp is a subscript that leaves its usual case for some instances.
+type clamp struct {
+	// along are the loops that move the usual case.
+	along   looptree.Coords
+	unusual isl.Set
+}
+
+// noteClamp records the cases of a subscript, and returns the loops that move the usual one.
+func (st *statement) noteClamp(cases []isl.Piece, usual isl.Aff) looptree.Coords {
+	unusual := st.Times.Domain()
+	for _, c := range cases {
+		unusual = unusual.Subtract(c.Where.Intersect(c.Value.ToPwAff().EQSet(usual.ToPwAff())))
+	}
+	if unusual.IsEmpty() {
+		return 0
+	}
+	st.clamps = append(st.clamps, clamp{movers(usual), unusual})
+	return movers(usual)
+}
+
+// atEdges returns the instances that are clamped along coordinate c, and those that a window skips there.
+func (st *statement) atEdges(c int) isl.Set {
+	domain := st.Times.Domain()
+	edges := domain.Space().EmptySet()
+	for _, k := range st.clamps {
+		if k.along.Has(c) {
+			edges = edges.Union(k.unusual)
+		}
+	}
+	if domain.NBasicSet() != 1 {
+		return edges
+	}
+	whole, skips := domain.Space().UniverseSet(), false
+	for _, constraint := range domain.RemoveDivs().BasicSets()[0].Constraints() {
+		tap := false
+		for other := c + 1; other < len(st.Coords); other++ {
+			tap = tap || st.box.Extents[other] <= 2*windowTaps && constraint.InvolvesDims(isl.Out, other, 1)
+		}
+		if tap && constraint.InvolvesDims(isl.Out, c, 1) {
+			skips = true
+		} else {
+			whole = whole.Intersect(constraint.ToBasicSet().ToSet())
+		}
+	}
+	if skips {
+		edges = edges.Union(whole.Subtract(domain))
+	}
+	return edges
+}
+
+// interior returns the bounds on a loop between which none of its statements is at an edge.
+// It returns none if there are no edges, or no such range.
+func (n *nest) interior(along *looptree.Loop, inside []*looptree.Statement) []isl.Set {
+	valuesOf := func(st *statement, instances isl.Set) isl.Set {
+		return instances.Apply(st.Value(n.a, along.Rows[st.index].Value).ToMap())
+	}
+	edges, heaviest := n.a.Set("{ [x] : false }"), n.statements[inside[0].Index]
+	for _, named := range inside {
+		st := n.statements[named.Index]
+		if c := along.Rows[st.index].Coord; c >= 0 {
+			if at := st.atEdges(c); !at.IsEmpty() {
+				edges = edges.Union(valuesOf(st, at))
+			}
+		}
+		if n.whole.weight(st) > n.whole.weight(heaviest) {
+			heaviest = st
+		}
+	}
+	if edges.IsEmpty() {
+		return nil
+	}
+	all := valuesOf(heaviest, heaviest.Times.Domain()).IntersectParams(n.context)
+	interior := all.Subtract(edges).Coalesce()
+	if interior.NBasicSet() != 1 || width(interior) < maxConstant && 2*width(interior) < width(all) {
+		return nil
+	}
+	var bounds []isl.Set
+	for _, constraint := range interior.RemoveDivs().BasicSets()[0].Constraints() {
+		if bound := constraint.ToBasicSet().ToSet(); constraint.InvolvesDims(isl.Out, 0, 1) && !all.IsSubset(bound) {
+			bounds = append(bounds, bound)
+		}
+	}
+	if len(bounds) > 2 {
+		return nil
+	}
+	return bounds
+}
+
+// along starts a draft that will run x in the lanes of vectors, ours or LLVM's. It peels off the edges of x.
+func (k *kernel) along(x *axis) *draft {
+	d := k.aligned.clone()
+	if _, known := k.g.interiors[x]; !known {
+		k.g.interiors[x] = len(k.interior(d.loop(k.name(x)), d.tree.Statements())) > 0
+	}
+	if k.g.interiors[x] {
+		d.do(moves.Peel{Loop: k.name(x), At: d.nameOf(d.tree.Loop)})
+	}
+	return d
+}
