@@ -82,19 +82,17 @@ func (h *hunt) setting(ctx context.Context, seed uint64, language toolchain.Lang
 }
 
 func (h *hunt) tryBatch(ctx context.Context, s setting, seed uint64, t *tally) error {
-	programs := make([]*loopgen.Program, h.batch)
-	for i := range programs {
-		if s.Language == "" {
-			programs[i] = loopgen.Nest(seed + uint64(i))
-		} else {
-			programs[i] = loopgen.Generate(seed+uint64(i), s.Language)
+	var programs []*loopgen.Program
+	for i := range uint64(h.batch) {
+		if p := loopgen.Generate(seed+i, s.Language); h.shapes == nil || slices.ContainsFunc(h.shapes, p.HasShape) {
+			programs = append(programs, p)
 		}
 	}
 	verdicts, err := h.lab.tryPrograms(ctx, s, programs, none)
 	for i := 0; i < len(verdicts) && err == nil && !h.hasEnough(); i++ {
 		t.count(verdicts[i])
 		if verdicts[i].defect != none {
-			err = h.examine(ctx, seed+uint64(i), finding{verdicts[i], s, programs[i]})
+			err = h.examine(ctx, programs[i].Seed(), finding{verdicts[i], s, programs[i]})
 		}
 	}
 	return err

@@ -13,10 +13,13 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
+	"strings"
 	"syscall"
 	"time"
 
 	"github.com/polly-go/polly-go/internal/toolchain"
+	"github.com/polly-go/polly-go/test/fuzz/internal/loopgen"
 )
 
 // options holds the command line.
@@ -25,6 +28,7 @@ type options struct {
 	programs, batch int
 	maxDefects      int
 	subjects        []subject
+	shapes          []string
 	duration        time.Duration
 	csmith          bool
 	passes          string
@@ -44,7 +48,14 @@ func parseOptions(args []string) options {
 		o.subjects, err = parseSubjects(list)
 		return err
 	})
-	flags.IntVar(&o.batch, "batch", 32, "compile this many `programs` in one file, under one setting")
+	flags.Func("shapes", "skip the seeds whose programs have none of this `list`: "+strings.Join(loopgen.ShapeNames(), ","), func(list string) error {
+		o.shapes = strings.Split(list, ",")
+		if i := slices.IndexFunc(o.shapes, func(name string) bool { return !slices.Contains(loopgen.ShapeNames(), name) }); i >= 0 {
+			return fmt.Errorf("no shape is called %q", o.shapes[i])
+		}
+		return nil
+	})
+	flags.IntVar(&o.batch, "batch", 32, "compile the programs of this many `seeds` in one file, under one setting")
 	flags.IntVar(&o.maxDefects, "defects", 1, "stop after this `many` defects")
 	flags.BoolVar(&o.csmith, "csmith", false, "take the programs from Csmith; they are not shrunk")
 	flags.StringVar(&o.passes, "passes", "", "always use this `pipeline`, or with \"default\" no flags at all")

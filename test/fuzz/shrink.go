@@ -54,6 +54,7 @@ func (l *lab) search(ctx context.Context, s setting, sought defect, programs ...
 	if ctx.Err() != nil {
 		return finding{}, false
 	}
+	programs = slices.DeleteFunc(slices.Clone(programs), func(p *loopgen.Program) bool { return p.Inputs() == 0 })
 	verdicts, err := l.tryPrograms(ctx, s, programs, sought)
 	i := slices.IndexFunc(verdicts, func(v verdict) bool { return v.defect == sought })
 	if err != nil || i < 0 {

@@ -1,6 +1,7 @@
 package loopgen
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"slices"
 
@@ -36,21 +37,16 @@ type generator struct {
 	oddness int
 }
 
-// Nest returns the bare program of a seed: a C function that is nothing but nests over its arguments.
-func Nest(seed uint64) *Program { return generate(seed, toolchain.C, true) }
-
-// Generate returns the program of a seed, with the containers, helpers and idioms of a language.
+// Generate returns the program of a seed, with the containers, helpers and idioms of a language. Without
+// a language the program is bare: a C function that is nothing but nests over its arguments.
 func Generate(seed uint64, language toolchain.Language) *Program {
-	return generate(seed, language, false)
-}
-
-func generate(seed uint64, language toolchain.Language, bare bool) *Program {
+	bare, language := language == "", cmp.Or(language, toolchain.C)
 	r := random{rand.New(rand.NewPCG(seed, 0))}
 	for {
 		g := newGenerator(r, &Program{seed: seed, language: language, bare: bare})
 		for range pick(r, 1, 1, 1, 1, 2) {
 			if len(g.arrays) <= maxArrays/2 {
-				g.body = append(g.body, pick(r, g.shapes()...)()...)
+				g.addShape()
 			}
 		}
 		if g.chance(10) {
@@ -60,26 +56,70 @@ func generate(seed uint64, language toolchain.Language, bare bool) *Program {
 		if !bare {
 			g.furnish()
 		}
-		if g.fitted = g.fit(); len(g.fitted.inputs) > runsPerProgram/2 {
+		if g.Inputs() > runsPerProgram/2 {
 			return g.Program
 		}
 	}
 }
 
-// shapes lists what a program may be made of, the commoner shapes more than once.
-func (g *generator) shapes() []func() []stmt {
-	shapes := []func() []stmt{
-		g.anyNest, g.anyNest, g.anyNest, g.product, g.product, g.product, g.product, g.stencil, g.stencil, g.factorization,
-		g.scratchRow, g.filter, g.orderedSums, g.iteration, g.sparseRows, g.tableLookup, g.alignment, g.groups,
+// A shape is one thing that a program may be made of, with its weights among bare nests and among programs.
+type shape struct {
+	name            string
+	make            func(*generator) []stmt
+	bare, furnished int
+}
+
+func allShapes() []shape {
+	return []shape{
+		{"any", (*generator).anyNest, 5, 3},
+		{"product", (*generator).product, 5, 4},
+		{"stencil", (*generator).stencil, 2, 2},
+		{"factorization", (*generator).factorization, 2, 1},
+		{"scratch", (*generator).scratchRow, 2, 1},
+		{"filter", (*generator).filter, 2, 1},
+		{"sums", (*generator).orderedSums, 2, 2},
+		{"iteration", (*generator).iteration, 1, 1},
+		{"sparse", (*generator).sparseRows, 1, 1},
+		{"table", (*generator).tableLookup, 1, 1},
+		{"alignment", (*generator).alignment, 1, 1},
+		{"groups", (*generator).groups, 1, 1},
+		{"stages", (*generator).stages, 0, 3},
+		{"members", (*generator).members, 0, 2},
+		{"relay", (*generator).relay, 0, 2},
+		{"expressions", (*generator).expressions, 0, 2},
+		{"pixels", (*generator).pixels, 0, 3},
 	}
-	if g.bare {
-		return append(shapes, g.anyNest, g.anyNest, g.product, g.factorization, g.scratchRow, g.filter)
+}
+
+// ShapeNames lists the shapes that programs are made of.
+func ShapeNames() []string { return each(allShapes(), func(s shape) string { return s.name }) }
+
+// Seed returns the seed that the program came from.
+func (p *Program) Seed() uint64 { return p.seed }
+
+// Inputs counts the calls on which the program is defined.
+func (p *Program) Inputs() int {
+	p.fitted = p.fit()
+	return len(p.fitted.inputs)
+}
+
+// HasShape says whether a shape went into the program.
+func (p *Program) HasShape(name string) bool { return slices.Contains(p.shapes, name) }
+
+func (g *generator) addShape() {
+	var choices []shape
+	for _, s := range allShapes() {
+		weight := s.furnished
+		if g.bare {
+			weight = s.bare
+		}
+		// Only unsigned integers have bytes to take apart.
+		if s.name != "pixels" || !g.compute.isReal() && g.language != toolchain.Fortran {
+			choices = append(choices, slices.Repeat([]shape{s}, weight)...)
+		}
 	}
-	shapes = append(shapes, g.stages, g.stages, g.stages, g.members, g.members, g.relay, g.relay, g.expressions, g.expressions)
-	if !g.compute.isReal() && g.language != toolchain.Fortran {
-		shapes = append(shapes, g.pixels, g.pixels, g.pixels)
-	}
-	return shapes
+	s := pick(g.random, choices...)
+	g.body, g.shapes = append(g.body, s.make(g)...), append(g.shapes, s.name)
 }
 
 func newGenerator(r random, p *Program) *generator {

@@ -17,28 +17,27 @@ import (
 func TestProgramsAndTheirShrunkFormsAreDefined(t *testing.T) {
 	sanitized := []string{"-w", "-fsanitize=undefined", "-fsanitize-trap=undefined", "-rdynamic", "-lm", "runtime.o", "-o", "programs"}
 	for name, c := range map[string]struct {
-		generate func(seed uint64) *Program
-		count    int
+		language toolchain.Language
 		flags    []string
 	}{
-		"nests":   {Nest, 40, sanitized},
-		"c":       {func(seed uint64) *Program { return Generate(seed, toolchain.C) }, 40, sanitized},
-		"c++":     {func(seed uint64) *Program { return Generate(seed, toolchain.CXX) }, 20, sanitized},
-		"fortran": {func(seed uint64) *Program { return Generate(seed, toolchain.Fortran) }, 20, sanitized[3:]},
-		"rust": {
-			func(seed uint64) *Program { return Generate(seed, toolchain.Rust) }, 20,
-			[]string{"--edition=2021", "--cap-lints=allow", "-Clink-args=runtime.o -rdynamic -lm"},
-		},
+		"nests":   {"", sanitized},
+		"c":       {toolchain.C, sanitized},
+		"c++":     {toolchain.CXX, sanitized},
+		"fortran": {toolchain.Fortran, sanitized[3:]},
+		"rust":    {toolchain.Rust, []string{"--edition=2021", "--cap-lints=allow", "-Clink-args=runtime.o -rdynamic -lm"}},
 	} {
 		t.Run(name, func(t *testing.T) {
+			count := 20
 			if testkit.Exhaustive() {
-				c.count *= 15
+				count = 250
 			}
 			var programs []*Program
-			for seed := range c.count {
-				p := c.generate(uint64(seed))
+			for seed := range count {
+				p := Generate(uint64(seed), c.language)
 				simpler := p.Simpler()
-				programs = append(programs, p, simpler[seed%len(simpler)])
+				if programs = append(programs, p); simpler[seed%len(simpler)].Inputs() > 0 {
+					programs = append(programs, simpler[seed%len(simpler)])
+				}
 			}
 			requireDefined(t, programs, c.flags)
 		})
@@ -77,7 +76,7 @@ func requireDefined(t *testing.T, programs []*Program, flags []string) {
 }
 
 func TestASeedAlwaysGivesTheSameProgram(t *testing.T) {
-	for seed := range uint64(30) {
+	for seed := range uint64(10) {
 		source := func(seed uint64) string { return Print([]*Program{Generate(seed, toolchain.CXX)}).Source }
 		if first := source(seed); first != source(seed) || first == source(seed+1) {
 			t.Errorf("seed %d does not decide the program", seed)

@@ -13,10 +13,10 @@ func (rustDialect) file(records, programs string) string {
 	return "#![no_main]\ninclude!(\"fuzz.rs\");\n" + records + "\n" + programs
 }
 
-func (rustDialect) record(k kind) string {
+func (w rustDialect) record(k kind) string {
 	var members []string
 	for m, t := range k.members {
-		members = append(members, memberName(m)+": "+string(t))
+		members = append(members, memberName(m)+": "+w.typeName(t))
 	}
 	return fmt.Sprintf("#[derive(Clone, Copy, Default)] #[repr(C)] struct %s { %s }\n", k.elementName(), list(members))
 }

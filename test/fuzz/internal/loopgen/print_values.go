@@ -9,7 +9,7 @@ import (
 
 func arrayName(a int) string   { return "a" + strconv.Itoa(a) }
 func scalarName(s int) string  { return "s" + strconv.Itoa(s) }
-func counterName(v int) string { return "i" + strconv.Itoa(v-sizeCount) }
+func counterName(v int) string { return "k" + strconv.Itoa(v-sizeCount) }
 func sizeName(s int) string    { return "nmpwqz"[s : s+1] }
 func memberName(m int) string  { return "m" + strconv.Itoa(m) }
 

@@ -43,6 +43,8 @@ func (t ctype) bytes() int {
 type Program struct {
 	seed     uint64
 	language toolchain.Language
+	// shapes names those that the body was made of.
+	shapes []string
 	// bare says that the kernel is nothing but nests over C pointers, which need no declared extents.
 	bare bool
 	// compute is the type of all arithmetic on data. It is real or unsigned, so nothing overflows.
