@@ -84,9 +84,7 @@ func (h *hunt) setting(ctx context.Context, seed uint64, language toolchain.Lang
 func (h *hunt) tryBatch(ctx context.Context, s setting, seed uint64, t *tally) error {
 	var programs []*loopgen.Program
 	for i := range uint64(h.batch) {
-		if p := loopgen.Generate(seed+i, s.Language); h.shapes == nil || slices.ContainsFunc(h.shapes, p.HasShape) {
-			programs = append(programs, p)
-		}
+		programs = append(programs, loopgen.Generate(seed+i, s.Language, h.shapes...))
 	}
 	verdicts, err := h.lab.tryPrograms(ctx, s, programs, none)
 	for i := 0; i < len(verdicts) && err == nil && !h.hasEnough(); i++ {

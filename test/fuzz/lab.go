@@ -116,14 +116,17 @@ func (l *lab) link(ctx context.Context, ir, program string, llvm toolchain.LLVM,
 	return llvm.Link(ctx, toolchain.C, l.path(program), append([]string{"-march=native", "-rdynamic", l.path("native.ll")}, args...)...)
 }
 
-// prepare finds what the setting needs, and takes -parallel out of it if there are no threads.
+// prepare finds what the setting needs, and takes -parallel and OpenMP out of it if there are no threads.
 func (l *lab) prepare(ctx context.Context, s setting) setting {
 	llvm := l.llvm(s)
-	if _, known := l.openMP[llvm.Major]; s.isParallel() && !known {
+	if _, known := l.openMP[llvm.Major]; !known && (s.isParallel() || slices.Contains(s.FrontEnd, openMPFlag)) {
 		l.openMP[llvm.Major], _ = llvm.OpenMPFlag(ctx) // empty if there is no runtime
 	}
 	if l.openMP[llvm.Major] == "" {
 		s.Flags = slices.DeleteFunc(slices.Clone(s.Flags), asksForThreads)
+	}
+	if l.openMP[llvm.Major] != openMPFlag {
+		s.FrontEnd = slices.DeleteFunc(slices.Clone(s.FrontEnd), func(flag string) bool { return flag == openMPFlag })
 	}
 	return s
 }

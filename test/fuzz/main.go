@@ -48,14 +48,14 @@ func parseOptions(args []string) options {
 		o.subjects, err = parseSubjects(list)
 		return err
 	})
-	flags.Func("shapes", "skip the seeds whose programs have none of this `list`: "+strings.Join(loopgen.ShapeNames(), ","), func(list string) error {
+	flags.Func("shapes", "write only this `list` of shapes: "+strings.Join(loopgen.ShapeNames(), ","), func(list string) error {
 		o.shapes = strings.Split(list, ",")
 		if i := slices.IndexFunc(o.shapes, func(name string) bool { return !slices.Contains(loopgen.ShapeNames(), name) }); i >= 0 {
 			return fmt.Errorf("no shape is called %q", o.shapes[i])
 		}
 		return nil
 	})
-	flags.IntVar(&o.batch, "batch", 32, "compile the programs of this many `seeds` in one file, under one setting")
+	flags.IntVar(&o.batch, "batch", 32, "compile this many `programs` in one file, under one setting")
 	flags.IntVar(&o.maxDefects, "defects", 1, "stop after this `many` defects")
 	flags.BoolVar(&o.csmith, "csmith", false, "take the programs from Csmith; they are not shrunk")
 	flags.StringVar(&o.passes, "passes", "", "always use this `pipeline`, or with \"default\" no flags at all")

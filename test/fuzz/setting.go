@@ -27,6 +27,8 @@ type setting struct {
 	BackEnd string
 }
 
+const openMPFlag = "-fopenmp=libomp"
+
 func pick[T any](r *rand.Rand, choices ...T) T { return choices[r.IntN(len(choices))] }
 
 func randomSetting(seed uint64, language toolchain.Language, llvms []toolchain.LLVM) setting {
@@ -81,6 +83,9 @@ func randomBuild(r *rand.Rand, language toolchain.Language, llvms []toolchain.LL
 	if language != toolchain.Fortran {
 		s.LLVM = pick(r, llvms[0], pick(r, llvms...)).Major
 		s.FrontEnd = append(s.FrontEnd, randomOptions(r)...)
+		if s.LLVM == llvms[0].Major && r.IntN(2) == 0 {
+			s.FrontEnd = append(s.FrontEnd, openMPFlag)
+		}
 	}
 	return s
 }

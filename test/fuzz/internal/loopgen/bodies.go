@@ -75,15 +75,19 @@ func (g *generator) iteration() []stmt {
 
 // loaded returns a lookup, yet without a body, in a new array of subscripts.
 func (g *generator) loaded(at, limit index) lookup {
-	table := g.newArray(1, "i32")
-	g.kinds[g.arrays[table]].below = &limit
-	return lookup{variable: g.newVariable(), method: trusted, source: g.at(table, at), limit: limit}
+	subscripts := g.newArray(1, "i32")
+	g.kinds[g.arrays[subscripts]].below = &limit
+	return lookup{variable: g.newVariable(), method: trusted, source: g.at(subscripts, at), limit: limit}
 }
 
 // computed returns a lookup, yet without a body, that makes a subscript of any value.
 func (g *generator) computed(source value) lookup {
-	l := lookup{variable: g.newVariable(), method: pick(g.random, clamped, masked, tabled), source: source, limit: constant(tableLength)}
-	if l.method == clamped && g.chance(70) {
+	method := pick(g.random, clamped, clamped, wrapped, tested, tested, selected, masked, tabled, tabledLocally)
+	l := lookup{variable: g.newVariable(), method: method, source: source, limit: constant(tableLength)}
+	switch {
+	case method == selected:
+		l.limit = constant(2 + g.IntN(2))
+	case method < masked && g.chance(70):
 		l.limit = g.anySize()
 	}
 	return l
@@ -126,7 +130,9 @@ func (g *generator) tableLookup() []stmt {
 		l = g.loaded(of(key), g.anySize())
 	}
 	table, other := g.arrayOfRank(pick(g.random, 1, 1, 2), 10), of(pick(g.random, counters...))
-	subscripts := shuffled(g.random, []index{of(l.variable).plus(g.IntN(2)), other}[:min(g.kind(table).rank, 2)]...)
+	found := of(l.variable).plus(g.IntN(2))
+	found = pick(g.random, found, found, found.plusTimes(1, l.variable), found.plusTimes(1, key), l.limit.plusTimes(-1, l.variable))
+	subscripts := shuffled(g.random, []index{found, other}[:min(g.kind(table).rank, 2)]...)
 	entry, cell := g.at(table, subscripts...), g.over(10, counters[:min(2, len(counters))]...)
 	if g.chance(35) {
 		entry, cell = cell, entry

@@ -91,6 +91,12 @@ func (g *generator) members() []stmt {
 
 // pixels returns a nest that packs values into the bytes of pixels, and one that reads them.
 func (g *generator) pixels() []stmt {
+	if g.compute.isReal() && g.body != nil {
+		return nil // only integers have bytes to take apart
+	}
+	if g.compute.isReal() {
+		g.compute = "u32"
+	}
 	extents, image := g.anyExtents(2), g.localArray(3, "u8")
 	channels := pick(g.random, 3, 4, 4, 4, g.compute.bytes())
 	k := &g.kinds[g.arrays[image]]
@@ -137,6 +143,7 @@ func (g *generator) expressions() []stmt {
 		arrays = append(arrays, g.twin(arrays[0]))
 	}
 	var body []stmt
+	reach := pick(g.random, 3, 4) // with 3 no section is shifted, so all are whole arrays
 	for range 2 + g.IntN(2) {
 		arrays = shuffled(g.random, arrays...)
 		if g.chance(20) {
@@ -145,7 +152,7 @@ func (g *generator) expressions() []stmt {
 		}
 		body = append(body, g.pass(extents, false, func(at ...int) []stmt {
 			source := g.valueOf(1+g.IntN(2), func() value {
-				return g.at(pick(g.random, arrays...), of(at[0]).plus(g.IntN(4)/3), of(at[len(at)-1]).plus(g.IntN(4)/3))
+				return g.at(pick(g.random, arrays...), of(at[0]).plus(g.IntN(reach)/3), of(at[len(at)-1]).plus(g.IntN(reach)/3))
 			})
 			if total := g.result(0); g.chance(20) {
 				return []stmt{assignment{total, g.accumulate(total, source)}}

@@ -137,7 +137,7 @@ func (p *Program) extent(kind, dimension int, runs []run) index {
 
 // snugExtents lists the extents that a programmer might write, the smaller ones first.
 func snugExtents() []index {
-	extents := []index{constant(2), constant(3), constant(4), constant(5), constant(tableLength)}
+	extents := []index{of(sizeQ), constant(2), constant(3), constant(4), constant(5), constant(tableLength)}
 	for _, margin := range []int{0, 1, 2, 4} {
 		extents = append(extents, of(sizeN).plus(margin), of(sizeM).plus(margin), of(sizeP).plus(margin))
 	}

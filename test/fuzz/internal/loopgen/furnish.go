@@ -27,6 +27,9 @@ func (g *generator) furnish() {
 		if k.layout, k.checked = pick(g.random, layouts...), g.chance(20) && g.language == toolchain.CXX; !k.home.isLocal() {
 			k.home = pick(g.random, homes...)
 		}
+		if k.row != sizeW && slices.Contains(g.layoutsOfLanguage(), rowTable) {
+			k.layout = rowTable
+		}
 		g.legalize(id)
 	}
 	if g.sizeHome == argument && g.language != toolchain.Rust && g.chance(10) {
@@ -93,8 +96,8 @@ func (g *generator) restyle(body []stmt, idioms int) []stmt {
 			}
 			if _, ok := stripOf(l); (ok || g.language == toolchain.Rust) && g.chance(idioms) {
 				l.style = idiomatic
-			} else if g.chance(6) {
-				l.style = collapsed
+			} else if g.chance(12) {
+				l.style = pick(g.random, collapsed, chunked, workshared)
 			}
 			s = l
 		}

@@ -39,14 +39,16 @@ type generator struct {
 
 // Generate returns the program of a seed, with the containers, helpers and idioms of a language. Without
 // a language the program is bare: a C function that is nothing but nests over its arguments.
-func Generate(seed uint64, language toolchain.Language) *Program {
+// If shapes are named, it is made of those that suit the language, or failing that of any.
+func Generate(seed uint64, language toolchain.Language, shapes ...string) *Program {
 	bare, language := language == "", cmp.Or(language, toolchain.C)
 	r := random{rand.New(rand.NewPCG(seed, 0))}
 	for {
 		g := newGenerator(r, &Program{seed: seed, language: language, bare: bare})
+		choices := g.shapesAmong(shapes)
 		for range pick(r, 1, 1, 1, 1, 2) {
 			if len(g.arrays) <= maxArrays/2 {
-				g.addShape()
+				g.body = append(g.body, pick(r, choices...).make(g)...)
 			}
 		}
 		if g.chance(10) {
@@ -57,6 +59,9 @@ func Generate(seed uint64, language toolchain.Language) *Program {
 			g.furnish()
 		}
 		if g.Inputs() > runsPerProgram/2 {
+			if r.chance(30) {
+				g.plan = r.anyPlan(g.body)
+			}
 			return g.Program
 		}
 	}
@@ -80,14 +85,24 @@ func allShapes() []shape {
 		{"sums", (*generator).orderedSums, 2, 2},
 		{"iteration", (*generator).iteration, 1, 1},
 		{"sparse", (*generator).sparseRows, 1, 1},
-		{"table", (*generator).tableLookup, 1, 1},
+		{"table", (*generator).tableLookup, 2, 2},
 		{"alignment", (*generator).alignment, 1, 1},
 		{"groups", (*generator).groups, 1, 1},
+		{"divergent", (*generator).divergent, 5, 4},
+		{"lines", (*generator).lines, 1, 1},
+		{"channels", (*generator).channels, 2, 1},
+		{"windows", (*generator).windows, 1, 1},
+		{"long", (*generator).longBody, 1, 1},
+		{"neighbours", (*generator).neighbours, 1, 2},
+		{"relaxation", (*generator).relaxation, 1, 1},
+		{"batches", (*generator).batches, 1, 1},
+		{"blocks", (*generator).blocks, 2, 1},
+		{"ragged", (*generator).raggedRows, 0, 1},
 		{"stages", (*generator).stages, 0, 3},
 		{"members", (*generator).members, 0, 2},
 		{"relay", (*generator).relay, 0, 2},
 		{"expressions", (*generator).expressions, 0, 2},
-		{"pixels", (*generator).pixels, 0, 3},
+		{"pixels", (*generator).pixels, 0, 1},
 	}
 }
 
@@ -103,24 +118,25 @@ func (p *Program) Inputs() int {
 	return len(p.fitted.inputs)
 }
 
-// HasShape says whether a shape went into the program.
-func (p *Program) HasShape(name string) bool { return slices.Contains(p.shapes, name) }
-
-func (g *generator) addShape() {
-	var choices []shape
+// shapesAmong lists the named shapes, each as often as its weight says.
+func (g *generator) shapesAmong(names []string) (choices []shape) {
 	for _, s := range allShapes() {
 		weight := s.furnished
 		if g.bare {
 			weight = s.bare
 		}
-		// Only unsigned integers have bytes to take apart.
-		if s.name != "pixels" || !g.compute.isReal() && g.language != toolchain.Fortran {
+		if (names == nil || slices.Contains(names, s.name)) && (s.name != "pixels" || g.hasNarrowIntegers()) {
 			choices = append(choices, slices.Repeat([]shape{s}, weight)...)
 		}
 	}
-	s := pick(g.random, choices...)
-	g.body, g.shapes = append(g.body, s.make(g)...), append(g.shapes, s.name)
+	if choices == nil {
+		return g.shapesAmong(nil)
+	}
+	return choices
 }
+
+// hasNarrowIntegers holds for unsigned arithmetic, which Fortran lacks.
+func (g *generator) hasNarrowIntegers() bool { return g.language != toolchain.Fortran }
 
 func newGenerator(r random, p *Program) *generator {
 	g := &generator{random: r, Program: p, oddness: pick(r, 0, 3, 8, 20)}

@@ -55,7 +55,7 @@ type view struct {
 	// at is the place of element 0 in the buffer, in bytes.
 	buffer, at int
 	extents    [maxRank]int
-	odd        bool
+	odd        int
 }
 
 func (v view) elements() int { return v.extents[0] * v.extents[1] * v.extents[2] }
@@ -106,13 +106,13 @@ func (f *fitted) chooseLooseExtents(r run, twist twist) (longest int) {
 
 // view evaluates the extents of an array, unless they are too small or too large.
 func (f *fitted) view(r run, array int, twist twist) (view, bool) {
-	k, v := f.kind(array), view{extents: [maxRank]int{1, 1, 1}, odd: r.chance(15)}
+	k, v := f.kind(array), view{extents: [maxRank]int{1, 1, 1}, odd: f.oddness(r, array)}
 	if !f.usage.arrays[array] {
 		return view{}, true
 	}
 	for d, x := range f.extents[f.arrays[array]] {
 		v.extents[d] = r.index(&x)
-		overruns := k.row != sizeW && k.layout == flat
+		overruns := f.bare && k.row != sizeW && k.layout == flat
 		if v.extents[d] < f.leastExtent(k) || v.extents[d] < r.need(f.arrays[array], d) && !overruns {
 			return v, false
 		}
@@ -121,6 +121,17 @@ func (f *fitted) view(r run, array int, twist twist) (view, bool) {
 		v.extents[d]--
 	}
 	return v, k.home != stack || v.elements()*k.elementBytes() <= maxStackBytes
+}
+
+// oddness is the field odd of fuzz.h's view. A loop that measures a row would overrun other arrays if that were longer.
+func (f *fitted) oddness(r run, array int) int {
+	switch touched, row := r.footprints[array], 1+r.IntN(3); {
+	case touched.measured && !touched.unmeasured && r.chance(40):
+		return -row
+	case !touched.measured && r.chance(15):
+		return row
+	}
+	return 0
 }
 
 // buffer returns the memory that an array needs. In a bare program that is just its footprint.
@@ -220,7 +231,7 @@ func (f *fitted) formatInput(r run, twist twist, buffers []buffer, views []view)
 	fmt.Fprintf(&line, "  %d", len(views))
 	for a, v := range views {
 		fmt.Fprintf(&line, "  %d %d %d %d %d %d %d", v.buffer, v.at-buffers[v.buffer].low, v.elements()*f.kind(a).elementBytes(),
-			v.extents[0], v.extents[1], v.extents[2], bits[v.odd])
+			v.extents[0], v.extents[1], v.extents[2], v.odd)
 	}
 	return line.String()
 }

@@ -64,7 +64,10 @@ type dialect interface {
 	memberOf(text string, member int) string
 	comparison(left, relation, right string) string
 	realPart(text string) string
-	// integerOf makes a small integer of any value; reduce applies the method masked or tabled to that.
+	choice(condition, then, other string) string
+	// rowLength is the length of the row that holds an element.
+	rowLength(e element) string
+	// integerOf makes an integer of at most 180 in magnitude of any value; reduce applies a mask or a table to that.
 	integerOf(text string) string
 	reduce(m method, text string) string
 
@@ -94,6 +97,8 @@ type frame struct {
 	bound set
 	// inHelper and isolated describe the function.
 	inHelper, isolated bool
+	// workshared says that one of OpenMP's loops is under way.
+	workshared bool
 	// given holds the arrays that a helper was passed.
 	given []int
 	// names stand in for scalars, elements and counters, by their usual text.
@@ -165,7 +170,7 @@ func (w *printer) call(c call) string {
 		return u.scoped[a] && h.isLocal() || !isolated && h != argument && !h.isLocal()
 	})
 	name := fmt.Sprintf("%s_helper%d", w.name, len(w.helpers))
-	w.helpers = append(w.helpers, w.within(func() { w.frame = frame{w.bound, true, isolated, s.arrays, map[string]string{}} }, func() string {
+	w.helpers = append(w.helpers, w.within(func() { w.frame = frame{w.bound, true, isolated, w.workshared, s.arrays, map[string]string{}} }, func() string {
 		return w.helper(name, s, c.outOfLine, w.block(c.body))
 	}))
 	if !isolated {
@@ -206,7 +211,11 @@ func (w *printer) stmt(s stmt) string {
 	case call:
 		return w.call(s)
 	case lookup:
-		return w.bind(s.variable, w.lookup(s)) + w.binding(s.variable, func() string { return w.block(s.body) })
+		body := w.binding(s.variable, func() string { return w.block(s.body) })
+		if v := counterName(s.variable); s.method == tested {
+			body = w.ifElse(w.comparison(v, ">=", "0"), w.ifElse(w.comparison(v, "<", w.index(s.limit)), body, ""), "")
+		}
+		return w.bind(s.variable, w.lookup(s)) + body
 	case scope:
 		if !w.kind(s.array).home.isLocal() {
 			return w.block(s.body)
@@ -216,7 +225,10 @@ func (w *printer) stmt(s stmt) string {
 }
 
 func (w *printer) loop(l loop) string {
-	if inner, ok := l.only(); ok && l.style == collapsed && w.isCollapsible(l) && w.isCollapsible(inner) {
+	if inner, ok := l.only(); ok && l.style != counted && l.style != idiomatic && w.isCollapsible(l) && w.isCollapsible(inner) {
+		if l.style == workshared && w.canWorkshare() {
+			return w.workshare(l, inner)
+		}
 		return w.collapse(l, inner)
 	}
 	if l.style == idiomatic {
@@ -234,7 +246,11 @@ func (w *printer) loop(l loop) string {
 
 func (w *printer) loopAround(l loop, body func() string) string {
 	l.step = w.stepOf(l)
-	return w.countedLoop(l, w.extreme("max", l.lower), w.extreme("min", l.upper), w.binding(l.counter, body))
+	upper := w.extreme("min", l.upper)
+	if w.isMeasured(l) {
+		upper = w.cast(w.variables[l.counter].typ, w.rowLength(*l.row))
+	}
+	return w.countedLoop(l, w.extreme("max", l.lower), upper, w.binding(l.counter, body))
 }
 
 func (w *printer) loopsAround(loops []loop, body func() string) string {
@@ -244,23 +260,9 @@ func (w *printer) loopsAround(loops []loop, body func() string) string {
 	return w.loopAround(loops[0], func() string { return w.loopsAround(loops[1:], body) })
 }
 
-func (w *printer) isCollapsible(l loop) bool {
-	return l.isPlain() && l.lower[0].equals(constant(0)) && slices.ContainsFunc([]index{of(sizeN), of(sizeM), of(sizeP)}, l.upper[0].equals)
-}
-
-// collapse keeps the outer counter for the single loop, and names its quotient in its place.
-func (w *printer) collapse(outer, inner loop) string {
-	both, length := counterName(outer.counter), w.index(inner.upper[0])
-	outer.inclusive = false
-	body := w.within(func() {
-		w.bound[outer.counter], w.bound[inner.counter], w.names[both] = true, true, "("+both+" / "+length+")"
-	}, func() string { return w.block(inner.body) })
-	return w.countedLoop(outer, "0", w.index(outer.upper[0])+" * "+length, w.bind(inner.counter, w.indexFunction("%", both, length))+body)
-}
-
 // last returns the greatest value below a loop's upper bound.
 func (w *printer) last(l loop, upper string) string {
-	if x := l.upper[0]; len(l.upper) == 1 && x.isSum() && l.style != collapsed {
+	if x := l.upper[0]; len(l.upper) == 1 && x.isSum() && l.style != collapsed && l.row == nil {
 		return w.index(x.plus(-1))
 	}
 	return upper + " - 1"
@@ -275,10 +277,17 @@ func (w *printer) lookup(l lookup) string {
 	if l.source.index != nil {
 		text = w.cast("i32", w.index(*l.source.index))
 	}
-	if l.method == clamped {
-		return w.cast(typ, w.indexFunction("max", "0", w.indexFunction("min", text, w.cast("i32", w.index(l.limit))+" - 1")))
+	switch limit := w.cast("i32", w.index(l.limit)); l.method {
+	case clamped:
+		text = w.indexFunction("max", "0", w.indexFunction("min", text, limit+" - 1"))
+	case wrapped:
+		text = w.indexFunction("%", "("+text+" + 200)", limit)
+	case selected:
+		text = w.choice(w.comparison(text, "<", "2"), limit+" - 1", "0")
+	case masked, tabled, tabledLocally:
+		text = w.reduce(l.method, text)
 	}
-	return w.cast(typ, w.reduce(l.method, text))
+	return w.cast(typ, text)
 }
 
 func (w *printer) condition(c condition) string {

@@ -67,10 +67,21 @@ func (w cDialect) integerOf(text string) string {
 }
 
 func (cDialect) reduce(m method, text string) string {
-	if m == tabled {
+	switch m {
+	case tabled:
 		return "offsets[" + text + " & 7]"
+	case tabledLocally:
+		return "({ int local[] = {" + tableText() + "}; local[" + text + " & 7]; })"
 	}
 	return "(" + text + " & 7)"
+}
+
+func (cDialect) choice(condition, then, other string) string {
+	return "(" + condition + " ? " + then + " : " + other + ")"
+}
+
+func (w cDialect) rowLength(e element) string {
+	return w.handle(e.array) + "[" + w.index(e.subscripts[0]) + "].size()"
 }
 
 func (w cDialect) bind(variable int, text string) string {
@@ -199,7 +210,7 @@ func (w cDialect) unit(body string) string {
 		}
 		return "keep_integer(" + scalarName(s) + ");\n"
 	})
-	return w.declarations() + strings.Join(w.helpers, "") + w.helper(w.name, w.kernelSignature(), true, before+body+after) + w.caller()
+	return w.declarations() + strings.Join(w.helpers, "") + w.annotation() + w.helper(w.name, w.kernelSignature(), true, before+body+after) + w.caller()
 }
 
 // sizesAt declares the sizes if they have that home.

@@ -90,11 +90,17 @@ func (w fortranDialect) integerOf(text string) string {
 }
 
 func (fortranDialect) reduce(m method, text string) string {
-	if m == tabled {
+	if m != masked {
 		return "offsets(iand(" + text + ", 7))"
 	}
 	return "iand(" + text + ", 7)"
 }
+
+func (fortranDialect) choice(condition, then, other string) string {
+	return "merge(" + list([]string{then, other, condition}) + ")"
+}
+
+func (w fortranDialect) rowLength(e element) string { return "size(" + w.handle(e.array) + ", 1)" }
 
 func (w fortranDialect) bind(variable int, text string) string {
 	return w.assign(counterName(variable), text)
@@ -314,6 +320,11 @@ func (w fortranDialect) idiom(l loop) (string, bool) {
 
 // section returns all the elements of a stream.
 func (w fortranDialect) section(s strip, e element) string {
+	extents := w.extents[w.arrays[e.array]]
+	if slices.EqualFunc(s.loops, extents, func(l loop, extent index) bool { return l.lower[0].equals(constant(0)) && l.upper[0].equals(extent) }) &&
+		slices.EqualFunc(s.loops, e.subscripts, func(l loop, x index) bool { return x.equals(of(l.counter)) }) {
+		return w.handle(e.array)
+	}
 	corner := func(bound func(loop) string) (subscripts []string) {
 		w.within(func() {
 			for _, l := range s.loops {

@@ -56,16 +56,29 @@ func (rustDialect) sizeAt(h home, name string) string {
 
 func (w rustDialect) integerOf(text string) string {
 	if w.compute.isReal() {
-		return "((" + text + " * 20.0) as i32)"
+		return "((" + text + " * 20.0) as i8 as i32)"
 	}
 	return "(" + text + " as i8 as i32)"
 }
 
 func (rustDialect) reduce(m method, text string) string {
-	if m == tabled {
+	switch m {
+	case tabled:
 		return "OFFSETS[(" + text + " & 7) as usize]"
+	case tabledLocally:
+		return "[" + tableText() + "][(" + text + " & 7) as usize]"
 	}
 	return "(" + text + " & 7)"
+}
+
+func (rustDialect) choice(condition, then, other string) string {
+	return "(if " + condition + " { " + then + " } else { " + other + " })"
+}
+
+func (w rustDialect) rowLength(e element) string {
+	e.subscripts = []index{e.subscripts[0], constant(0)}
+	slice, _ := w.row(e)
+	return slice + ".len()"
 }
 
 func (w rustDialect) bind(variable int, text string) string {
@@ -360,7 +373,7 @@ func (w rustDialect) idiom(l loop) (string, bool) {
 // chunks goes over the rows of an array that a loop uses only at its counter.
 func (w rustDialect) chunks(l loop) (string, bool) {
 	u := uses(l.body...)
-	if !l.isPlain() || !l.lower[0].equals(constant(0)) || holds[call](l.body) || holds[scope](l.body) {
+	if !l.isPlain() || l.row != nil || !l.lower[0].equals(constant(0)) || holds[call](l.body) || holds[scope](l.body) {
 		return "", false
 	}
 	for _, a := range u.arrays.sorted() {

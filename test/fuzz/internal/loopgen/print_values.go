@@ -206,4 +206,9 @@ func (w *printer) liveOuts() (scalars []int) {
 // firstValue is what a scalar holds at the start.
 func (w *printer) firstValue(s int) string { return w.literal(strconv.Itoa(s+1), w.scalarType(s)) }
 
+func tableText() string {
+	entries := table()
+	return list(each(entries[:], strconv.Itoa))
+}
+
 func streamName(i int) string { return "x" + strconv.Itoa(i) }

@@ -43,8 +43,6 @@ func (t ctype) bytes() int {
 type Program struct {
 	seed     uint64
 	language toolchain.Language
-	// shapes names those that the body was made of.
-	shapes []string
 	// bare says that the kernel is nothing but nests over C pointers, which need no declared extents.
 	bare bool
 	// compute is the type of all arithmetic on data. It is real or unsigned, so nothing overflows.
@@ -59,6 +57,8 @@ type Program struct {
 	restrict  bool
 	sizeHome  home
 	disguises [sizeCount]disguise
+	// plan holds the moves that the kernel is annotated with.
+	plan []string
 	// fitted, if set, spares tracing the program again.
 	fitted *fitted
 }
@@ -191,6 +191,15 @@ func (p *Program) isOwned(k kind) bool {
 // isChecked says whether a subscript out of bounds is an error that the program reports.
 func (p *Program) isChecked(k kind) bool {
 	return p.language == toolchain.Rust || k.layout == matrix || k.checked && k.layout >= vector
+}
+
+// isMeasured says whether a loop runs to the length of its row. Then a row may be shorter than the others.
+func (p *Program) isMeasured(l loop) bool {
+	if l.row == nil || !l.isPlain() {
+		return false
+	}
+	k := p.kind(l.row.array)
+	return k.layout == rowTable && p.isOwned(k) && k.row != sizeW && l.upper[0].equals(of(k.row))
 }
 
 // hasUnsignedIndex says whether some index would wrap if it were negative.

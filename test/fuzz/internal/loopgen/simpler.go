@@ -39,6 +39,9 @@ func (p *Program) Simpler() []*Program {
 func (p *Program) text() string { return newPrinter(p.declare(nil), "").program() }
 
 func (p *Program) simplerDeclarations(edit func(func(*Program))) {
+	for i := range p.plan {
+		edit(func(q *Program) { q.plan = slices.Concat(p.plan[:i], p.plan[i+1:]) })
+	}
 	edit(func(q *Program) { q.restrict = false })
 	edit(func(q *Program) { q.sizeHome = argument })
 	edit(func(q *Program) { q.disguises = [sizeCount]disguise{} })

@@ -35,7 +35,7 @@ type strip struct {
 
 func stripOf(l loop) (s strip, ok bool) {
 	for ok = true; ok; l, ok = l.only() {
-		if !l.isPlain() || len(l.body) != 1 || slices.ContainsFunc(s.loops, func(outer loop) bool { return l.follows(outer.counter) }) {
+		if !l.isPlain() || l.row != nil || len(l.body) != 1 || slices.ContainsFunc(s.loops, func(outer loop) bool { return l.follows(outer.counter) }) {
 			return s, false
 		}
 		s.loops = append(s.loops, l)

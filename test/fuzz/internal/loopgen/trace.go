@@ -18,7 +18,9 @@ const (
 // A footprint is the box of subscripts that a call may touch in an array.
 type footprint struct {
 	touched, read, written bool
-	low, high              [maxRank]int
+	// measured says that some loop runs to the length of a row, and unmeasured that some access is not so bounded.
+	measured, unmeasured bool
+	low, high            [maxRank]int
 }
 
 // A lifetime is the storage of a local array from one allocation.
@@ -43,6 +45,8 @@ type trace struct {
 	unset set
 	// doubt counts the conditions on data around the present statement.
 	doubt int
+	// within is the element that a loop around the present statement keeps inside its row, if any.
+	within *element
 	// traits holds those of the loops that were met, by their counters.
 	traits   map[int]traits
 	steps    int
@@ -184,6 +188,11 @@ func (t *trace) call(c call) {
 // lookup tries the least and the greatest value, which is enough since the variable is only used in sums.
 func (t *trace) lookup(l lookup) {
 	t.value(&l.source)
+	if l.method >= tabled && l.source.index != nil {
+		t.values[l.variable] = table()[t.index(l.source.index)&(tableLength-1)]
+		t.block(l.body)
+		return
+	}
 	limit, before := t.index(&l.limit), t.steps
 	t.undefined = t.undefined || limit < 1
 	for _, t.values[l.variable] = range []int{0, limit - 1} {
@@ -214,7 +223,11 @@ func (t *trace) loop(l loop) {
 			t.doubtful(l.body)
 		}
 	}
-	if l.until != nil {
+	if t.isMeasured(l) {
+		t.measure(l)
+		defer func() { t.within = nil }()
+	}
+	if l.until != nil || l.row != nil {
 		t.doubt++
 		defer func() { t.doubt-- }()
 	}
@@ -230,6 +243,13 @@ func (t *trace) loop(l loop) {
 			t.steps, i = t.steps+(count-2)*(t.steps-before), count-2
 		}
 	}
+}
+
+// measure enters a loop that reads the length of a row, which must be there even if it is empty.
+func (t *trace) measure(l loop) {
+	t.values[l.counter], t.within = l.lower[0].offset, l.row
+	t.touch(l.row, 0, 0, false)
+	t.footprints[t.places[l.row.array]].measured = true
 }
 
 // stepOf returns the step that a loop is printed with.
@@ -341,6 +361,7 @@ func (t *trace) touch(e *element, member, shift int, write bool) {
 		f.low[d], f.high[d] = min(f.low[d], at), max(f.high[d], at)
 	}
 	f.touched, f.read, f.written = true, f.read || !write, f.written || write
+	f.unmeasured = f.unmeasured || t.within == nil || !t.within.equals(*e)
 
 	switch bit := uint64(1) << (at & 63); {
 	case life.all:

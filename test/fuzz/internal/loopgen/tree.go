@@ -89,6 +89,8 @@ type loop struct {
 	body      []stmt
 	// until, if set, is tested after each iteration, and ends the loop.
 	until *condition
+	// row, if set, names the row whose length stands for the upper bound, where rows have lengths of their own.
+	row *element
 }
 
 // A style is a way to write a loop, which is used if the loop allows it.
@@ -98,6 +100,10 @@ const (
 	counted style = iota
 	// collapsed runs this loop and the next by one counter, and recovers theirs by division.
 	collapsed
+	// chunked is that in two parts, which meet in the middle of a row.
+	chunked
+	// workshared has OpenMP collapse the two, for one thread.
+	workshared
 	// idiomatic is walking pointers, standard algorithms, array sections or iterators.
 	idiomatic
 )
@@ -169,12 +175,20 @@ const (
 	// trusted reads an array that holds nothing else.
 	trusted method = iota
 	clamped
-	// masked and tabled have the limit tableLength.
+	// wrapped takes a remainder, tested skips the body if the value is out of range, and selected takes 0 or the greatest.
+	wrapped
+	tested
+	selected
+	// These have the limit tableLength. The table is global or local.
 	masked
 	tabled
+	tabledLocally
 )
 
 const tableLength = 8
+
+// table is what the runtime's files call offsets.
+func table() [tableLength]int { return [...]int{0, 3, 1, 7, 2, 2, 5, 4} }
 
 // A failure throws, panics or stops.
 type failure struct{}

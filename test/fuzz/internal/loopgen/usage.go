@@ -47,6 +47,10 @@ func (u *usage) stmt(s stmt) {
 		if s.until != nil {
 			u.value(s.until.left, s.until.right)
 		}
+		if s.row != nil {
+			u.arrays[s.row.array] = true
+			u.index(s.row.subscripts[0])
+		}
 	case branch:
 		u.value(s.left, s.right)
 	case assignment:

@@ -19,7 +19,8 @@ struct view {
   // data is the array, unless the program allocates that itself.
   void *data;
   i64 bytes, extents[3];
-  // odd asks for an unusual arrangement: rows that are ragged or shared, or a stride of -1.
+  // odd asks for an unusual arrangement: two rows that are one, or a stride of -1. Where rows have lengths,
+  // 1, 2 and 3 make the first, the middle or the last longer by one, and -1, -2 and -3 make it shorter.
   i64 odd;
   i64 contents;
 };

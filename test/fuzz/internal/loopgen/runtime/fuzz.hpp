@@ -42,7 +42,8 @@ template <class T> HARNESS void load(Matrix<T> &a, const view &v) {
 }
 template <class T> HARNESS void load(Rows<T> &a, const view &v) {
   a = Rows<T>(v.extents[0]);
-  for (u64 i = 0; i < a.size(); i++) load(a[i], v, v.extents[1] + v.odd * ((i + 1) % 3));
+  i64 odd_row = (MAX(v.odd, -v.odd) - 1) * (v.extents[0] - 1) / 2, change = (v.odd > 0) - (v.odd < 0);
+  for (i64 i = 0; i < v.extents[0]; i++) load(a[i], v, MAX(0, v.extents[1] + (i == odd_row) * change));
 }
 
 template <class T> HARNESS void keep(Vector<T> &a, const view &v) { keep_array(&v, a.data(), a.size() * sizeof(T)); }

@@ -8,7 +8,7 @@ pub struct View {
     data: *mut u8,
     bytes: usize,
     extents: [usize; 3],
-    odd: usize,
+    odd: isize,
     contents: i64,
 }
 
@@ -76,8 +76,10 @@ impl View {
     #[inline(never)]
     unsafe fn rows<T>(&self) -> Vec<Vec<T>> {
         let mut rows = Vec::new();
+        let odd_row = (self.odd.abs() - 1) * (self.extents[0] as isize - 1) / 2;
         while rows.len() < self.extents[0] {
-            rows.push(self.row(self.extents[1] + self.odd * ((rows.len() + 1) % 3)));
+            let change = if rows.len() as isize == odd_row { self.odd.signum() } else { 0 };
+            rows.push(self.row(max(0, self.extents[1] as isize + change) as usize));
         }
         rows
     }
