@@ -25,8 +25,8 @@ type call struct {
 }
 
 // call builds the call; prefix keeps its names apart from the caller's.
-func (r *region) call(entry entryPoint, scoped []*scopedSlot, prefix string) (*call, error) {
-	c := &call{region: r.s.Detection.Region, results: map[*ir.Instr]ir.Value{}, scoped: scoped}
+func (r *region) call(entry entryPoint, prefix string) (*call, error) {
+	c := &call{region: r.s.Detection.Region, results: map[*ir.Instr]ir.Value{}, scoped: r.scoped}
 	scratch := &ir.Func{Blocks: []*ir.Block{{}}}
 	b := emit.New(r.module, r.patch, scratch, nil, prefix)
 	if subprogram := subprogramOf(r.caller); subprogram != "" {
@@ -50,12 +50,23 @@ func (r *region) call(entry entryPoint, scoped []*scopedSlot, prefix string) (*c
 		}
 	}
 	args := slices.Clone(entry.arguments)
+	slots := map[*ir.Instr]ir.Value{}
 	for _, array := range entry.results {
-		args = append(args, b.Slot(array.Elem))
+		slots[array.Value] = b.Slot(array.Elem)
+		args = append(args, slots[array.Value])
 	}
-	withSlots(b, scoped, func() ir.Value { return b.Call(entry.fn, args...) })
-	for i, array := range entry.results {
-		c.results[array.Value] = b.Load(array.Elem, args[len(entry.arguments)+i], 0)
+	attempt := func() ir.Value { return b.Call(entry.fn, args...) }
+	if r.selfCheck {
+		j, err := r.newJournal(b)
+		if err != nil {
+			return nil, err
+		}
+		withSlots(b, r.scoped, func() ir.Value { return r.checked(j, slots, attempt) })
+	} else {
+		withSlots(b, r.scoped, attempt)
+	}
+	for _, array := range entry.results {
+		c.results[array.Value] = b.Load(array.Elem, slots[array.Value], 0)
 	}
 	c.done = b.Block
 	b.Enter(c.original)

@@ -79,6 +79,9 @@ type region struct {
 	// planned is the target that the marks were chosen for.
 	planned cost.Target
 	loops   []*nest.Node
+	scoped  []*scopedSlot
+	// selfCheck says that the original runs too, and the two are compared.
+	selfCheck bool
 	// functions are the new ones.
 	functions []*ir.Func
 }
@@ -94,16 +97,23 @@ func generate(a *isl.Arena, u *pipeline.Unit, s *scop.Scop, prefix string) (c *c
 	if err := checkPlace(r.platform, u.Func, s); err != nil {
 		return nil, err
 	}
-	slots, err := scopedSlots(u.Module.Layout, u.Func, s.Detection.Region)
-	if err != nil {
+	if r.scoped, err = scopedSlots(u.Module.Layout, u.Func, s.Detection.Region); err != nil {
 		return nil, err
+	}
+	if u.Settings.SelfCheck {
+		why := r.whyNotChecked()
+		if r.selfCheck = why == ""; why != "" {
+			u.Remarks = append(u.Remarks, remark.Remark{
+				Kind: remark.Analysis, Location: s.Location, Reason: notChecked, Message: "-self-check leaves this nest out: " + why,
+			})
+		}
 	}
 	r.loops = nest.Build(a, s)
 	entry, err := r.lowerAll(suffixed(u.Func.Name, "."+strings.TrimSuffix(prefix, ".")))
 	if err != nil {
 		return nil, err
 	}
-	if c, err = r.call(entry, slots, prefix); err != nil {
+	if c, err = r.call(entry, prefix); err != nil {
 		return nil, err
 	}
 	outcome := pipeline.Outcome{Entry: s.Detection.Region.Entry.Name}

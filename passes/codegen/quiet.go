@@ -61,7 +61,7 @@ func (x *instance) silence(c, in *ir.Instr, mask laneMask) {
 	case count == 0:
 		for i, arg := range c.Args {
 			if emit.Scalar(arg.Type()).Kind == ir.Float && !isConstant(i) {
-				c.Args[i] = x.fence(x.Select(mask.bits, arg, ir.Zero(arg.Type())))
+				c.Args[i] = x.Fence(x.Select(mask.bits, arg, ir.Zero(arg.Type())))
 			}
 		}
 		return
@@ -75,26 +75,23 @@ func (x *instance) silence(c, in *ir.Instr, mask laneMask) {
 		}
 		arg := c.Args[chosen]
 		nan := x.Splat(&ir.Const{Typ: emit.Scalar(arg.Type()), Text: "0x7FF8000000000000"}, x.at.width())
-		c.Args[chosen] = x.fence(x.Select(mask.bits, arg, nan))
+		c.Args[chosen] = x.Fence(x.Select(mask.bits, arg, nan))
 	}
 	x.quiet[c] = mask.bits
-}
-
-// fence keeps LLVM from folding the operation that makes v into the one that uses it.
-func (g *generator) fence(v ir.Value) ir.Value {
-	return g.Intrinsic("llvm.arithmetic.fence."+emit.Suffix(v.Type()), v.Type(), v)
 }
 
 // compute adds c, a copy of an instruction. Where the level has FMA and the function's own
 // processor does not, it keeps a product apart from the sum that takes it.
 func (g *generator) compute(c *ir.Instr) ir.Value {
 	switch {
+	case g.selfCheck && rigid(c):
+		return g.Fence(g.Add(c))
 	case g.level != platform.V4 || g.target.Fuses:
 		return g.Add(c)
 	case effect.Intrinsic(c) == "fmuladd":
-		return g.Binary(ir.FAdd, g.fence(g.Binary(ir.FMul, c.Args[0], c.Args[1], c.Flags...)), c.Args[2], c.Flags...)
+		return g.Binary(ir.FAdd, g.Fence(g.Binary(ir.FMul, c.Args[0], c.Args[1], c.Flags...)), c.Args[2], c.Flags...)
 	case c.Op == ir.FMul:
-		return g.fence(g.Add(c))
+		return g.Fence(g.Add(c))
 	}
 	return g.Add(c)
 }

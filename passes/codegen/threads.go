@@ -49,14 +49,14 @@ func (l *lowering) perThread(array *scop.Array) bool {
 // canShare reports whether threads can run n as the caller would. They cannot if it looks for a variable
 // that each thread has its own of, or calls a function that might.
 func (l *lowering) canShare(n *nest.Node) bool {
-	return l.target.Threads && !runs(n, func(in *ir.Instr) bool {
+	return l.target.Threads && !runsAny([]*nest.Node{n}, func(in *ir.Instr) bool {
 		return in.Call != nil && (effect.Of(l.module, in) == effect.ReadsAll || strings.HasPrefix(in.Callee(), "llvm.threadlocal"))
 	})
 }
 
-// runs reports whether a statement under n has an instruction that passes test.
-func runs(n *nest.Node, test func(*ir.Instr) bool) bool {
-	return slices.ContainsFunc(nest.Sites(n), func(s *nest.Site) bool {
+// runsAny reports whether a statement under nodes has an instruction that passes test.
+func runsAny(nodes []*nest.Node, test func(*ir.Instr) bool) bool {
+	return slices.ContainsFunc(nest.Sites(nodes...), func(s *nest.Site) bool {
 		return slices.ContainsFunc(slices.Collect(s.Stmt.Body.Instrs), test)
 	})
 }
@@ -81,7 +81,7 @@ func (g *generator) share(n *nest.Node, at place, first, last emit.Int) {
 	g.Store(g.Value(first), next, 0)
 	modes := readFloatModes(g.Builder, g.platform.Arch)
 	var failure ir.Value
-	if runs(n, func(in *ir.Instr) bool { return effect.Of(g.module, in) == effect.Errno }) {
+	if runsAny([]*nest.Node{n}, func(in *ir.Instr) bool { return effect.Of(g.module, in) == effect.Errno }) {
 		failure = g.Slot(i32)
 		g.Store(ir.Zero(i32), failure, 0)
 	}

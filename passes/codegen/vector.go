@@ -113,7 +113,7 @@ func (x *instance) vectorOf(in *ir.Instr, mask laneMask) *ir.Instr {
 func (x *instance) root(call *ir.Instr, mask laneMask) ir.Value {
 	v := x.wide(call.Args[0])
 	if mask.bits != nil {
-		v = x.fence(x.Select(mask.bits, v, ir.Zero(v.Type())))
+		v = x.Fence(x.Select(mask.bits, v, ir.Zero(v.Type())))
 	}
 	// The root of a NaN raises nothing, but a comparison for order would. So the sign is read from the bits.
 	bits := x.Cast(ir.BitCast, v, emit.Shaped(ir.IntType(call.Typ.Bits), v.Type()))

@@ -172,6 +172,11 @@ func (b *Builder) Intrinsic(name string, result *ir.Type, args ...ir.Value) ir.V
 	return b.Pure(&ir.Instr{Op: ir.Call, Typ: result, Args: args, Call: site})
 }
 
+// Fence keeps LLVM from folding the operation that makes v into the one that uses it.
+func (b *Builder) Fence(v ir.Value) ir.Value {
+	return b.Intrinsic("llvm.arithmetic.fence."+Suffix(v.Type()), v.Type(), v)
+}
+
 func signature(f *ir.Func) *ir.Type {
 	var params []*ir.Type
 	for _, p := range f.Params {
