@@ -99,7 +99,7 @@ func (j job) export(best *search.Schedule, used bool) {
 	}
 	// They get a budget of their own, so that asking for them changes nothing. Past it there are fewer.
 	_ = isl.With(isl.Quota(wanted)*j.Unit.Quota(), func(a *isl.Arena) error {
-		searcher, err := search.New(a, j.Scop, j.Unit.SearchOptions())
+		searcher, err := search.New(a, j.Scop, j.options())
 		if err != nil {
 			return err
 		}

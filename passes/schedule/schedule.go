@@ -45,7 +45,7 @@ func (j job) run() error {
 		j.decline(remark.OverQuota, fmt.Sprintf("it has more than %d statements", maxStatements), "split the loop nest")
 		return nil
 	}
-	searcher, err := search.New(j.Arena, j.Scop, j.Unit.SearchOptions())
+	searcher, err := search.New(j.Arena, j.Scop, j.options())
 	if err != nil {
 		j.decline(remark.AlreadyScheduled, err.Error(), "")
 		return nil
@@ -63,6 +63,8 @@ func (j job) run() error {
 	j.adopt(best, best.Model())
 	return nil
 }
+
+func (j job) options() search.Options { return j.Unit.SearchOptions() }
 
 func (j job) decline(reason remark.Reason, message, help string) {
 	j.Remark(remark.Remark{Kind: remark.Missed, Reason: reason, Message: message, Help: help, Rejection: !j.Scop.Changed && !j.force})

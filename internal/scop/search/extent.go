@@ -1,6 +1,7 @@
 package search
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/polly-go/polly-go/internal/isl"
@@ -40,6 +41,29 @@ func measure(statements []*statement, context isl.Set) {
 				st.box.Extents[c] = min(st.box.Extents[c], longVector)
 			} else if !st.box.Exact.Has(c) {
 				st.box.Extents[c] = min(st.box.Extents[c], st.guess(c, rank))
+			}
+		}
+	}
+}
+
+// expect replaces the guesses by the extents that follow from the expected parameters.
+func (n *nest) expect() {
+	if len(n.Expected) == 0 {
+		return
+	}
+	usual := n.a.Set("{ : }")
+	for _, p := range n.model.Params {
+		if value, known := n.Expected[p.Name]; known {
+			usual = usual.Intersect(n.a.Set(isl.Text(fmt.Sprintf("[%s] -> { : %[1]s = %d }", p.Name, value))))
+		}
+	}
+	for _, st := range n.statements {
+		domain := st.Times.Domain().IntersectParams(usual)
+		for c, coord := range st.Coords {
+			if values := domain.Apply(coord.ToMap()); values.IsEmpty() {
+				st.box.Extents[c] = 1
+			} else if extent := width(values); extent < maxConstant {
+				st.box.Extents[c] = extent
 			}
 		}
 	}

@@ -56,6 +56,7 @@ func newNest(a *isl.Arena, model *scop.Scop, options Options, scalars map[string
 		n.describe(st, reductions)
 	}
 	measure(n.statements, n.context)
+	n.expect()
 	for _, array := range model.Arrays {
 		n.scalars[array] = scalars[array.Name]
 	}
