@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/polly-go/polly-go/internal/report/digest"
 	"github.com/polly-go/polly-go/ir"
 	"github.com/polly-go/polly-go/pipeline"
 )
@@ -28,6 +29,8 @@ type Options struct {
 	Only, Skip *regexp.Regexp
 	// Quiet passes over loops that cannot gain, which then get no remark. The IR is the same.
 	Quiet bool
+	// SystemDirs hold code that is not the user's own, beside the compilers' and Cargo's directories.
+	SystemDirs []string
 
 	// OwnPasses may be named in Passes, beside the built-in ones.
 	OwnPasses []*pipeline.Pass
@@ -58,8 +61,10 @@ type Result struct {
 	IR string
 	// Optimized counts the nests that have new code.
 	Optimized int
-	// Remarks say what became of each nest, in the order of the source.
+	// Remarks has one entry for each nest of the user's own code: what was done, or the cause that matters.
 	Remarks []Remark
+	// Notes has all that the passes said, on library code too.
+	Notes []Remark
 	// Failures are faults of passes. The nests that they concern stay as they were.
 	Failures []Failure
 	// Log holds the models and loops that the options ask to print.
@@ -79,7 +84,7 @@ func Optimize(ctx context.Context, source string, options Options) (*Result, err
 		return nil, err
 	}
 	result := new(Result)
-	edits, err := optimizer.Run(ctx, module, result.add)
+	edits, err := optimizer.Run(ctx, module, func(function *pipeline.Result) { result.add(function, options.SystemDirs) })
 	if err != nil {
 		return nil, err
 	}
@@ -91,14 +96,20 @@ func Optimize(ctx context.Context, source string, options Options) (*Result, err
 	return result, nil
 }
 
-func (r *Result) add(function *pipeline.Result) {
+func (r *Result) add(function *pipeline.Result, systemDirs []string) {
 	for _, nest := range function.Nests {
 		if nest.Generated {
 			r.Optimized++
 		}
 	}
-	for _, said := range function.Remarks {
-		r.Remarks = append(r.Remarks, exportRemark(said))
+	d := digest.New(function, systemDirs)
+	for _, finding := range d.Findings() {
+		if !finding.Library {
+			r.Remarks = append(r.Remarks, exportRemark(finding.Place, finding.Verdict))
+		}
+	}
+	for _, note := range function.Remarks {
+		r.Notes = append(r.Notes, exportRemark(d.PlaceOf(note.Location), note))
 	}
 	for _, f := range function.Failures {
 		r.Failures = append(r.Failures, Failure{Pass: f.Pass, Function: f.Function, Location: exportLocation(f.Location), Message: f.Message})

@@ -1,6 +1,9 @@
 package pollygo
 
-import "github.com/polly-go/polly-go/internal/remark"
+import (
+	"github.com/polly-go/polly-go/internal/remark"
+	"github.com/polly-go/polly-go/internal/report/digest"
+)
 
 // A Kind says whether a remark reports a change, a refusal or a finding.
 type Kind string
@@ -24,9 +27,10 @@ type Location struct {
 type Remark struct {
 	Kind Kind
 	Pass string
-	// Function is the name in the IR.
-	Function string
-	Location Location
+	// Function is the source's name for the function around Location, and Symbol the name in the IR
+	// of the one that holds the nest.
+	Function, Symbol string
+	Location         Location
 	// Reason is one of the stable codes that docs/reports.md lists, or empty.
 	Reason string
 	// Message says what was found or done, and Help, if not empty, what would let the nest be optimized.
@@ -44,9 +48,9 @@ func exportLocation(l remark.Location) Location {
 	return Location{Dir: l.Dir, File: l.File, Line: l.Line, Column: l.Column, IRLine: l.IRLine}
 }
 
-func exportRemark(r remark.Remark) Remark {
+func exportRemark(at digest.Place, r remark.Remark) Remark {
 	return Remark{
-		Kind: Kind(r.Kind), Pass: r.Pass, Function: r.Function, Location: exportLocation(r.Location),
+		Kind: Kind(r.Kind), Pass: r.Pass, Function: at.Function, Symbol: r.Function, Location: exportLocation(at.Location),
 		Reason: string(r.Reason), Message: r.Message, Help: r.Help,
 	}
 }

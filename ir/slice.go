@@ -2,6 +2,7 @@ package ir
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -11,9 +12,12 @@ const sliceHeader = "; polly-go slice: line=%d llvm=%d typed-pointers=%t\n"
 // maxSlicedVariable is the length of text past which a slice leaves out a variable's initial value.
 const maxSlicedVariable = 1024
 
+// maxSlicedTypes bounds the nodes on types in a slice: through pointers they lead to a whole program's.
+const maxSlicedTypes = 600
+
 // Slice returns a module that holds just this definition and what is needed to understand it: the
 // target, types, attribute groups, variables, other functions as declarations, and metadata. Of debug
-// information it keeps locations and the names of variables, so it is not meant for LLVM's own tools.
+// information it keeps locations, variables and the nearest of their types, so it is not meant for LLVM's own tools.
 // Parsing its Source gives the same module, line numbers included.
 func (d *Definition) Slice() (*Module, error) { return d.SliceWith(nil) }
 
@@ -34,6 +38,7 @@ func (d *Definition) SliceWith(inlined []*Definition) (*Module, error) {
 	for i := 0; i < len(s.queue); i++ {
 		s.addUsesOf(s.queue[i], i <= len(inlined))
 	}
+	s.addTypes()
 	return Parse(m.Name, s.out.String())
 }
 
@@ -52,6 +57,8 @@ type slicer struct {
 	seen map[entity]bool
 	// queue lists the texts that were written; their uses are added in turn.
 	queue []string
+	// types lists the nodes on types that are still to be added.
+	types []string
 }
 
 func (s *slicer) add(text string) {
@@ -90,8 +97,34 @@ func (s *slicer) addUsesOf(text string, withSymbols bool) {
 			if e, ok := m.nodeEntity(t.text); s.first(e, ok) {
 				s.add(m.text(e))
 			}
+		case t.kind == tokMeta && prev.text == "type" && strings.HasSuffix(kind, "Variable"):
+			s.types = append(s.types, t.text)
 		}
 		prev = t
+	}
+}
+
+// addTypes adds the types of variables with their members and namespaces, breadth first.
+func (s *slicer) addTypes() {
+	for added := 0; len(s.types) > 0 && added < maxSlicedTypes; s.types = s.types[1:] {
+		e, ok := s.m.nodeEntity(s.types[0])
+		if !s.first(e, ok) {
+			continue
+		}
+		text := s.m.text(e)
+		if strings.Contains(text, "!DISubprogram(") || strings.Contains(text, "!DICompileUnit(") {
+			continue
+		}
+		s.add(text)
+		added++
+		var prev token
+		for t := range lex(text).tokens {
+			follows := prev.kind != tokLabel || slices.Contains([]string{"baseType", "elements", "scope", "file"}, prev.text)
+			if t.kind == tokMeta && isNumber(t.text[1:]) && follows {
+				s.types = append(s.types, t.text)
+			}
+			prev = t
+		}
 	}
 }
 

@@ -36,6 +36,15 @@ install -D -m 644 -t "$prefix/share/cmake/PollyGo" "$root/packaging/PollyGoConfi
 install -D -m 644 -t "$docs/docs" "$root"/docs/*.md
 install -m 644 "$root/README.md" "$docs"
 install -m 644 "$root/LICENSE" "$docs/copyright"
+install -D -m 644 -t "$prefix/share/polly-go/proto/pollygo/v1" "$root"/proto/pollygo/v1/*.proto
+(cd "$root/plugins/python" && find pyproject.toml pollygo -type f ! -path '*/__pycache__/*' \
+	-exec install -D -m 644 {} "$prefix/share/polly-go/python/{}" \;)
+generate() { "$program" generate "$1" | install -D -m 644 /dev/stdin "$prefix/share/$2"; }
+generate man man/man1/polly-go.1
+gzip -9n "$prefix/share/man/man1/polly-go.1"
+generate bash bash-completion/completions/polly-go
+generate zsh zsh/vendor-completions/_polly-go
+generate fish fish/vendor_completions.d/polly-go.fish
 notices >"$docs/THIRD-PARTY-NOTICES"
 
 mkdir -p "$out"
@@ -54,7 +63,7 @@ Maintainer: ${DEB_MAINTAINER:-The polly-go project}
 Installed-Size: $(du -sk "$work/deb/usr" | cut -f1)
 Depends: ${depends#shlibs:Depends=}
 Recommends: clang (>= 1:14), llvm (>= 1:14), libomp-dev
-Suggests: ccache, lld
+Suggests: ccache, lld, python3-grpcio, python3-protobuf
 Section: devel
 Priority: optional
 Description: polyhedral loop optimizer for LLVM IR

@@ -106,7 +106,7 @@ full)
 	need_llvm
 	need_offered "flang-$llvm" "lld-$llvm" "libclang-rt-$llvm-dev" "llvm-$llvm-tools"
 	need g++ cmake ninja-build meson ccache distcc dpkg-dev csmith libcsmith-dev qemu-user gdb chromium \
-		libopenblas-dev python3-grpcio python3-protobuf python3-yaml python3-pygments
+		libopenblas-dev python3-grpcio python3-protobuf python3-yaml python3-pygments groff-base fish zsh
 	need_offered gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 	for old in 14 19; do need_offered "clang-$old" "llvm-$old"; done
 	need_newest_clang

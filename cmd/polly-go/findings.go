@@ -11,6 +11,7 @@ import (
 
 	"github.com/polly-go/polly-go/internal/remark"
 	"github.com/polly-go/polly-go/internal/report"
+	"github.com/polly-go/polly-go/internal/report/digest"
 	"github.com/polly-go/polly-go/ir"
 	"github.com/polly-go/polly-go/pipeline"
 )
@@ -49,26 +50,28 @@ func (f *findings) add(result *pipeline.Result) {
 	if f.opts.remarksYAML != "" {
 		f.remarks = append(f.remarks, result.Remarks...)
 	}
+	var d *digest.Digest
+	if f.opts.wantsPage() || f.opts.remarks != noRemarks {
+		d = digest.New(result, f.opts.SystemDirs)
+	}
 	if f.opts.wantsPage() {
 		start := time.Now()
-		result.Failures = append(result.Failures, f.chapter.Add(result)...)
+		result.Failures = append(result.Failures, f.chapter.Add(d, result.Failures)...)
 		f.times["report"] += time.Since(start)
 	}
 	f.stats.Add(result)
 	if f.firstFailed == nil && len(result.Failures) > 0 {
 		f.firstFailed = result
 	}
-	if text := result.Log + f.messages(result); text != "" {
+	if text := result.Log + f.messages(result, d); text != "" {
 		fmt.Fprint(f.std.err, text)
 	}
 }
 
-func (f *findings) messages(result *pipeline.Result) string {
+func (f *findings) messages(result *pipeline.Result, d *digest.Digest) string {
 	var out strings.Builder
-	if f.opts.remarks {
-		for _, r := range result.Remarks {
-			out.WriteString(f.diagnostics.Remark(r))
-		}
+	if f.opts.remarks != noRemarks {
+		out.WriteString(f.remarksOn(result, d))
 	}
 	severity := "warning"
 	if f.opts.strict {
@@ -76,6 +79,23 @@ func (f *findings) messages(result *pipeline.Result) string {
 	}
 	for _, failure := range result.Failures {
 		out.WriteString(f.diagnostics.Failure(failure, severity))
+	}
+	return out.String()
+}
+
+func (f *findings) remarksOn(result *pipeline.Result, d *digest.Digest) string {
+	var out strings.Builder
+	// Whoever names passes or brings them wants to hear from each.
+	if f.opts.remarks == allRemarks || f.opts.Passes != nil || len(f.opts.pluginPaths()) > 0 {
+		for _, r := range result.Remarks {
+			out.WriteString(f.diagnostics.Remark(d.PlaceOf(r.Location), r))
+		}
+		return out.String()
+	}
+	for _, finding := range d.Findings() {
+		if !finding.Library {
+			out.WriteString(f.diagnostics.Finding(finding))
+		}
 	}
 	return out.String()
 }

@@ -19,11 +19,35 @@ type options struct {
 	pollygo.Options
 	input, output string
 
-	remarks, timed, outOfProcess          bool
+	remarks                               remarkLevel
+	timed, outOfProcess                   bool
 	remarksYAML, report, reportDir, stats string
 	reproducer                            string
 	strict                                bool
 	help, version, listPasses             bool
+}
+
+// A remarkLevel says how much goes to stderr.
+type remarkLevel int
+
+const (
+	noRemarks remarkLevel = iota
+	oneRemarkPerNest
+	allRemarks
+)
+
+func (l *remarkLevel) set(text string) error {
+	switch on, err := strconv.ParseBool(text); {
+	case text == "all":
+		*l = allRemarks
+	case err != nil:
+		return errors.New("need true, false or all")
+	case on:
+		*l = oneRemarkPerNest
+	default:
+		*l = noRemarks
+	}
+	return nil
 }
 
 func (o *options) flagSet() *flag.FlagSet {
@@ -77,7 +101,9 @@ func (o *options) addReportFlags(f *flag.FlagSet) {
 		o.PrintAfter = append(o.PrintAfter, strings.Split(list, ",")...)
 		return nil
 	})
-	f.BoolVar(&o.remarks, "remarks", false, "say on stderr what was done to each loop nest, or why not")
+	f.BoolFunc("remarks", "say on stderr what was done to each loop nest, or why not; =all adds each pass's notes and library code", o.remarks.set)
+	f.Func("system-dir", "take the code under `DIR` for a library's, in remarks and reports (repeatable)",
+		func(dir string) error { o.SystemDirs = append(o.SystemDirs, dir); return nil })
 	f.StringVar(&o.remarksYAML, "remarks-yaml", "", "write the remarks to `FILE` in LLVM's YAML format")
 	f.StringVar(&o.report, "report", "", "write a self-contained HTML page to `FILE`")
 	f.StringVar(&o.reportDir, "report-dir", "", "add this file's findings to `DIR`, for polly-go report")
@@ -119,7 +145,7 @@ func (o *options) wantsPage() bool { return o.report != "" || o.reportDir != "" 
 
 // wantsRemarks reports whether anything shows or counts what became of the nests.
 func (o *options) wantsRemarks() bool {
-	return o.remarks || o.remarksYAML != "" || o.stats != "" || o.wantsPage()
+	return o.remarks != noRemarks || o.remarksYAML != "" || o.stats != "" || o.wantsPage()
 }
 
 func regexpFlag(target **regexp.Regexp) func(string) error {

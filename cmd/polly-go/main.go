@@ -47,15 +47,17 @@ func run(ctx context.Context, args []string, std streams) int {
 	}
 	fmt.Fprintf(std.err, "polly-go: %v\n", err)
 	if errors.As(err, new(usageError)) {
-		fmt.Fprintln(std.err, "Run polly-go -help for the usage.")
+		fmt.Fprintln(std.err, "Run polly-go help for the usage.")
 		return exitUsage
 	}
 	return exitFailed
 }
 
 func execute(ctx context.Context, args []string, std streams) error {
-	if len(args) > 0 && args[0] == "report" {
-		return reportCommand(args[1:], std)
+	if len(args) > 0 {
+		if c, ok := findCommand(args[0]); ok && c.run != nil {
+			return c.run(ctx, args[1:], std)
+		}
 	}
 	opts, err := parseFlags(args)
 	if err != nil {

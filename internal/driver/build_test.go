@@ -77,6 +77,10 @@ func TestPackages(t *testing.T) {
 	p.run("sh", "-c", `dpkg-deb -x dist/*.deb deb && mkdir "a prefix" && tar -xf dist/*.tar.gz --strip-components=1 -C "a prefix"`)
 	p.requireContains(p.run("sh", "-c", "dpkg-deb -f dist/*.deb Depends").stdout, "libisl")
 	p.requireContains(p.read("deb/usr/share/doc/polly-go/THIRD-PARTY-NOTICES"), "======== google.golang.org/grpc@")
+	p.requireContains(p.run("zcat", "deb/usr/share/man/man1/polly-go.1.gz").stdout, ".SH OPTIONS")
+	p.requireContains(p.read("deb/usr/share/bash-completion/completions/polly-go"), "-remarks")
+	p.requireContains(p.read("deb/usr/share/polly-go/proto/pollygo/v1/plugin.proto"), "service ")
+	p.with("PYTHONPATH=deb/usr/share/polly-go/python").run(testkit.Tool(t, "/usr/bin/python3"), "-Bc", "import pollygo")
 	p.run("diff", "-r", "deb/usr", "a prefix")
 
 	p.with(instrument).run(words("deb/usr/bin/polly-go-cc -O2 main.c kernel.c -o app")...)

@@ -124,6 +124,7 @@ func (r *replay) runSplit(ctx context.Context, j job) error {
 	if err != nil {
 		return r.runWhole(ctx, j)
 	}
+	r.systemDirs = j.values("-isystem", "-internal-isystem", "-internal-externc-isystem", "-idirafter", "-c-isystem", "-cxx-isystem")
 	result, err := r.optimizeRaw(ctx, j[0], j.input(), front.stdout)
 	if err != nil || result.changed {
 		r.involved = append(r.involved, j.input())

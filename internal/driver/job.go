@@ -82,12 +82,15 @@ func (j job) without(patterns ...*regexp.Regexp) job {
 	return slices.Concat(j[:2], flags, j[len(j)-5:])
 }
 
-// value returns the argument that follows a flag, or "".
-func (j job) value(flag string) string {
-	if i := slices.Index(j.flags(), flag); i >= 0 {
-		return j[2+i+1]
+// values returns the arguments that follow any of the flags.
+func (j job) values(flags ...string) []string {
+	var found []string
+	for i, flag := range j.flags() {
+		if slices.Contains(flags, flag) {
+			found = append(found, j[2+i+1])
+		}
 	}
-	return ""
+	return found
 }
 
 // unrecord removes arguments that the user did not give from the copies of the command line that

@@ -32,10 +32,7 @@ func passRunnerOf(ctx context.Context, compiler string) (passRunner, error) {
 	return func(ctx context.Context, code []byte, passes string, options ...string) ([]byte, error) {
 		wanted := passNames(passes)
 		others := slices.DeleteFunc(passNames(string(pipeline.stdout)), func(name string) bool { return slices.Contains(wanted, name) })
-		j := clang
-		if triple := tripleLine.FindSubmatch(code); triple != nil {
-			j = j.with("-triple", string(triple[1]))
-		}
+		j := clang.forTargetOf(code)
 		for _, option := range append(options, "-opt-bisect-verbose=false", "-opt-disable="+strings.Join(others, ",")) {
 			j = j.with("-mllvm", option)
 		}
@@ -49,6 +46,14 @@ var (
 	// passName matches a name in a pipeline, with its parameters, and the parenthesis if it only holds passes.
 	passName = regexp.MustCompile(`([\w-]+)(?:<[^>]*>)?(\()?`)
 )
+
+// forTargetOf keeps a job of clang's from overriding the target of IR.
+func (j job) forTargetOf(code []byte) job {
+	if triple := tripleLine.FindSubmatch(code); triple != nil {
+		return j.with("-triple", string(triple[1]))
+	}
+	return j
+}
 
 func passNames(pipeline string) []string {
 	var names []string

@@ -92,7 +92,7 @@ func (s *session) optimize(ctx context.Context, path string, code []byte) (optim
 	if err := os.WriteFile(in, code, 0o600); err != nil {
 		return optimized{}, err
 	}
-	cmd := command(ctx, slices.Concat([]string{s.self}, s.flags, []string{in}))
+	cmd := command(ctx, slices.Concat([]string{s.self}, s.optimizerFlags(), []string{in}))
 	cmd.Args[0] = "polly-go" // under the name of a link it would be the wrapper again
 	if stderrHasColour() {
 		cmd.Env = append(cmd.Env, "CLICOLOR_FORCE=1")

@@ -22,6 +22,8 @@ type options struct {
 	flags []string
 	// inputs are the files that the flags and the environment make the optimizer read.
 	inputs []string
+	// systemDirs hold the code that the compiler or Cargo takes for a library's.
+	systemDirs []string
 	// disabled and identify are the flags that the wrapper keeps to itself.
 	disabled, identify bool
 }
@@ -111,11 +113,13 @@ func (o *options) explains() bool {
 	return o.writesFiles() || o.isSet("remarks", "print-scops", "print-ast", "print-after", "import-scops")
 }
 
-// markAsLibrary says that the code is not the user's own, so that remarks on it appear only on request.
-func (o *options) markAsLibrary() {
-	if !slices.Contains(o.values("remarks"), "all") {
-		o.flags = append(o.flags, "-remarks=false")
+// optimizerFlags returns the flags for a run of the optimizer.
+func (o *options) optimizerFlags() []string {
+	flags := slices.Clone(o.flags)
+	for _, dir := range o.systemDirs {
+		flags = append(flags, "-system-dir="+dir)
 	}
+	return flags
 }
 
 func (o *options) parallel() bool { return o.isSet("parallel", "parallel-force") }

@@ -39,7 +39,7 @@ func wrapRustc(ctx context.Context, s *session, args []string) error {
 		return s.handOver(ctx, argv)
 	}
 	if c.args.isDependency() {
-		s.markAsLibrary()
+		s.systemDirs = []string{"/"}
 	}
 	if err := c.build(ctx); err != nil {
 		return err
@@ -109,9 +109,9 @@ func (c crate) build(ctx context.Context) error {
 	return c.run(ctx, c.args.without())
 }
 
-// explainCrate keeps quiet about the crates that serve only the build.
+// explainCrate keeps quiet about dependencies, and the crates that serve only the build.
 func (c crate) explainCrate(o *obstacle) {
-	if name := c.args.value("--crate-name"); !c.args.isMacro() && !strings.HasPrefix(name, "build_script_") {
+	if name := c.args.value("--crate-name"); !c.args.isMacro() && !c.args.isDependency() && !strings.HasPrefix(name, "build_script_") {
 		c.explain(o, name)
 	}
 }
@@ -129,7 +129,7 @@ func (c crate) buildThroughBitcode(ctx context.Context, tools rustTools) error {
 		return err
 	}
 	// Even a crate that is not optimized may be linked with libraries that are.
-	settings := linkSettings{Tools: tools, Flags: c.flags, Linker: cmp.Or(c.args.value("-Clinker"), "cc")}
+	settings := linkSettings{Tools: tools, Flags: c.optimizerFlags(), Linker: cmp.Or(c.args.value("-Clinker"), "cc")}
 	args := c.args.without("-Clinker", "-Clinker-flavor")
 	if c.args.isOptimizable() {
 		settings.Log = filepath.Join(filepath.Dir(linker), "log")

@@ -124,8 +124,8 @@ func (s *session) backEnd(ctx context.Context, j job, code []byte) (output, erro
 		return output{}, err
 	}
 	bitcode := filepath.Join(dir, "optimized.bc")
-	assemble := job{j[0], "-cc1", "-triple", j.value("-triple"), "-w", "-disable-llvm-passes", "-emit-llvm-bc", "-o", bitcode, "-x", "ir", standardStream}
-	if _, err := runJob(ctx, assemble, code); err != nil {
+	assemble := job{j[0], "-cc1", "-w", "-disable-llvm-passes", "-emit-llvm-bc", "-o", bitcode, "-x", "ir", standardStream}
+	if _, err := runJob(ctx, assemble.forTargetOf(code), code); err != nil {
 		return output{}, err
 	}
 	// The markers name the module after the source, and as a system header the text draws no warning.

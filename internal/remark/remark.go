@@ -28,6 +28,9 @@ const (
 	PlanRefused Reason = "plan-refused"
 )
 
+// OnlyInner starts the message on a loop that was refused, though loops within it were not.
+const OnlyInner = "only inner loops are modelled: "
+
 // A Location is a place in the user's source. Without debug info it has only IRLine.
 type Location struct {
 	// Dir is the directory that a relative File is relative to.

@@ -3,8 +3,10 @@ package report
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/polly-go/polly-go/internal/remark"
+	"github.com/polly-go/polly-go/internal/report/digest"
 	"github.com/polly-go/polly-go/internal/report/picture"
 	"github.com/polly-go/polly-go/pipeline"
 )
@@ -36,9 +38,18 @@ const (
 type card struct {
 	Function string
 	Location remark.Location
-	Verdict  verdict
-	Source   []sourceLine
-	Remarks  []remark.Remark
+	// Origin is the place in a header that Location calls, and Library says that the code is not the user's.
+	Origin  remark.Location
+	Library bool
+	Verdict verdict
+	// Summary says what was done, or why nothing was. Entries of the first release have none.
+	Summary *remark.Remark
+	// Gain is how many times as fast the new code is expected to be; 0 if that is not known.
+	Gain float64
+	// Plan is the text of the plan, if there is one.
+	Plan    string
+	Source  []sourceLine
+	Remarks []remark.Remark
 	// Before and After are the loops, and Statements says what the names in them stand for.
 	Before, After string
 	Statements    []string
@@ -62,55 +73,36 @@ func NewChapter(file, irFile string) *Chapter {
 }
 
 // Add adds the loop nests of one function. It returns the faults of the report itself.
-func (c *Chapter) Add(result *pipeline.Result) (faults []pipeline.Failure) {
-	var cards []*card
-	for _, nest := range result.Nests {
-		k := c.nestCard(result.Function, nest)
-		cards = append(cards, k)
+func (c *Chapter) Add(d *digest.Digest, failures []pipeline.Failure) (faults []pipeline.Failure) {
+	for _, f := range d.Findings() {
+		k := c.cardAt(f.Place, refused)
+		k.Summary, k.Remarks = new(verdictOf(f)), f.Remarks
+		if f.Model != nil {
+			c.describeModel(k, f)
+		}
 		for _, fault := range k.faults {
-			faults = append(faults, pipeline.Failure{Pass: "report", Function: k.Function, Location: k.Location, Message: fault})
+			faults = append(faults, pipeline.Failure{Pass: "report", Function: f.Verdict.Function, Location: k.Location, Message: fault})
 		}
 	}
-	modelled := slices.Clone(cards)
-	// cardAt returns the card of the nest at a location, which is a refused one unless it was modelled.
-	cardAt := func(at remark.Location) *card {
-		if i := slices.IndexFunc(cards, func(k *card) bool { return k.Location == at }); i >= 0 {
-			return cards[i]
-		}
-		cards = append(cards, &card{Function: result.Function, Location: at, Verdict: refused, Source: c.excerpt(at, at.Line+refusedLines)})
-		return cards[len(cards)-1]
-	}
-	for _, r := range result.Remarks {
-		k := nearest(modelled, r.Location)
-		if r.Rejection || k == nil {
-			k = cardAt(r.Location)
-		}
-		k.Remarks = append(k.Remarks, r)
-	}
-	for _, f := range result.Failures {
-		k := cardAt(f.Location)
-		k.Verdict = failed
-		k.Remarks = append(k.Remarks, remark.Remark{
+	for _, f := range failures {
+		c.cardAt(d.PlaceOf(f.Location), failed).Summary = &remark.Remark{
 			Kind: remark.Missed, Pass: f.Pass, Rejection: true, Message: "the pass failed: " + f.Message,
 			Help: "this is a bug; -reproducer=FILE writes what a report of it needs",
-		})
+		}
 	}
-	slices.SortStableFunc(cards, func(a, b *card) int {
-		return cmp.Or(cmp.Compare(a.Location.Line, b.Location.Line), cmp.Compare(a.Location.IRLine, b.Location.IRLine))
-	})
-	c.Cards = append(c.Cards, cards...)
 	return faults
 }
 
-// nearest returns the card whose nest is the last to start at or before a location, else the first; nil if there is none.
-func nearest(cards []*card, at remark.Location) *card {
-	var best *card
-	for _, k := range cards {
-		if best == nil || k.Location.IRLine <= at.IRLine && (best.Location.IRLine > at.IRLine || k.Location.IRLine > best.Location.IRLine) {
-			best = k
-		}
+// cardAt adds a card. One for a failure takes the place of what else was said about the nest.
+func (c *Chapter) cardAt(at digest.Place, v verdict) *card {
+	k := &card{
+		Function: functionOf(at), Location: at.Location, Origin: at.Origin, Library: at.Library, Verdict: v,
+		Source: c.excerpt(at.Location, at.Location.Line+refusedLines),
 	}
-	return best
+	c.Cards = append(slices.DeleteFunc(c.Cards, func(other *card) bool {
+		return v == failed && other.Location == k.Location && other.Verdict != optimized
+	}), k)
+	return k
 }
 
 // excerpt returns the source from a location to the line last, with a little around it.
@@ -125,10 +117,24 @@ func (c *Chapter) excerpt(at remark.Location, last int) []sourceLine {
 	return shown
 }
 
-// Cause returns the remark that says why the nest stays as it was, or nil.
-func (k *card) Cause() *remark.Remark {
-	if i := slices.IndexFunc(k.Remarks, func(r remark.Remark) bool { return r.Rejection }); i >= 0 && k.Verdict != optimized {
-		return &k.Remarks[i]
+// Headline returns the remark that sums the card up, or nil.
+func (k *card) Headline() *remark.Remark {
+	if k.Summary != nil {
+		return k.Summary
 	}
-	return nil
+	i := slices.IndexFunc(k.Remarks, func(r remark.Remark) bool {
+		return k.Verdict == optimized && r.Reason == "scheduled" || k.Verdict != optimized && r.Rejection
+	})
+	if i < 0 {
+		return nil
+	}
+	return &k.Remarks[i]
+}
+
+// Notes returns the remarks other than the headline.
+func (k *card) Notes() []remark.Remark {
+	headline := k.Headline()
+	return slices.DeleteFunc(slices.Clone(k.Remarks), func(r remark.Remark) bool {
+		return headline != nil && strings.HasSuffix(r.Message, headline.Message)
+	})
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/polly-go/polly-go/internal/isl"
+	"github.com/polly-go/polly-go/internal/report/digest"
 	"github.com/polly-go/polly-go/internal/report/picture"
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/internal/scop/nest"
@@ -16,21 +17,28 @@ import (
 // drawingBudget bounds the isl operations spent on one part of a card.
 const drawingBudget isl.Quota = pipeline.DefaultBudget
 
-// nestCard describes a nest that was modelled.
-func (c *Chapter) nestCard(function string, n *pipeline.Nest) *card {
-	k := &card{Function: function, Location: n.Original.Location, Verdict: unchanged}
-	k.Source = c.excerpt(k.Location, lastLine(n.Original))
+// describeModel fills in the card of a nest that was modelled.
+func (c *Chapter) describeModel(k *card, f *digest.Finding) {
+	n := f.Model
+	if k.Verdict = unchanged; n.Generated {
+		k.Verdict, k.Gain = optimized, float64(n.Latest.Counts["schedule.gain-percent"])/100
+	}
+	if f.Joins != nil {
+		return // the first nest's card shows the model
+	}
+	if k.Origin.File == "" {
+		k.Source = c.excerpt(k.Location, lastLine(n.Original))
+	}
 	k.Statements = describeStmts(n.Original)
 	var generated *scop.Scop
 	if n.Generated {
 		generated = n.Latest
-		k.Verdict, k.Statements = optimized, describeStmts(generated)
+		k.Statements = describeStmts(generated)
 		k.fill("the guard", func(a *isl.Arena) { k.Guard = slices.Collect(strings.Lines(nest.DescribeGuard(a, generated))) })
 		k.fill("the new loops", func(a *isl.Arena) { k.After = nest.Describe(a, generated) })
 	}
 	k.fill("the loops", func(a *isl.Arena) { k.Before = nest.Describe(a, n.Original) })
 	k.fill("the pictures", func(a *isl.Arena) { k.Pictures = picture.Draw(a, n.Original, generated) })
-	return k
 }
 
 // fill fills in one part of a card, which is left out if it proves too hard. An error or a panic is

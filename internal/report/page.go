@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	_ "embed"
+	"fmt"
 	"html/template"
 	"io"
 	"slices"
@@ -16,15 +17,26 @@ var pageTemplate string
 //go:embed page.css
 var pageStyle string
 
-// maxOpenCards is the most nests that a page shows unfolded.
-const maxOpenCards = 12
+const (
+	// maxOpenCards is the most nests that a page shows unfolded.
+	maxOpenCards = 12
+	// maxPictured is the most nests with pictures, which are hundreds of elements each.
+	maxPictured = 100
+)
 
 type page struct {
-	Style    template.CSS
-	Chapters []*Chapter
-	Verdicts []tally
-	Reasons  []tally
-	Unfolded bool
+	Style template.CSS
+	// Own and Library are the nests of the user's code and the others.
+	Own, Library []pageEntry
+	// The tallies count the user's own nests.
+	Files, Verdicts, Reasons []tally
+}
+
+type pageEntry struct {
+	*entry
+	// FileNumber is the file's place in the page's Files; -1 for a library's.
+	FileNumber     int
+	Open, Pictured bool
 }
 
 // A tally counts the nests with one verdict, or with one reason; Example is the first such remark.
@@ -36,27 +48,42 @@ type tally struct {
 
 // WritePage writes one self-contained HTML page. It has no scripts and loads nothing.
 func WritePage(w io.Writer, chapters []*Chapter) error {
-	t, err := template.New("page").Funcs(template.FuncMap{"place": place, "svg": newDrawing}).Parse(pageTemplate)
+	t, err := template.New("page").Funcs(template.FuncMap{"svg": newDrawing}).Parse(pageTemplate)
 	if err != nil {
 		return err
 	}
-	p := page{Style: template.CSS(pageStyle), Chapters: chapters}
+	return t.Execute(w, newPage(list(chapters)))
+}
+
+func newPage(entries []*entry) *page {
+	p := &page{Style: template.CSS(pageStyle)}
 	for _, v := range []verdict{optimized, unchanged, refused, failed} {
 		p.Verdicts = append(p.Verdicts, tally{Name: string(v)})
 	}
-	cards := 0
-	for _, chapter := range chapters {
-		for _, k := range chapter.Cards {
-			cards++
-			count(&p.Verdicts, string(k.Verdict), nil)
-			if cause := k.Cause(); cause != nil && cause.Reason != "" {
-				count(&p.Reasons, string(cause.Reason), cause)
-			}
+	var own []*entry
+	for _, e := range entries {
+		if e.Library {
+			p.Library = append(p.Library, pageEntry{entry: e, FileNumber: -1})
+			continue
+		}
+		own = append(own, e)
+		count(&p.Files, e.File, nil)
+		count(&p.Verdicts, string(e.Verdict), nil)
+		if cause := e.Headline(); cause != nil && cause.Reason != "" && e.Verdict != optimized {
+			count(&p.Reasons, string(cause.Reason), cause)
 		}
 	}
+	slices.SortFunc(p.Files, func(a, b tally) int { return cmp.Compare(a.Name, b.Name) })
 	slices.SortStableFunc(p.Reasons, func(a, b tally) int { return cmp.Compare(b.Count, a.Count) })
-	p.Unfolded = cards <= maxOpenCards
-	return t.Execute(w, p)
+	for i, e := range own {
+		number := slices.IndexFunc(p.Files, func(t tally) bool { return t.Name == e.File })
+		p.Own = append(p.Own, pageEntry{e, number, len(own) <= maxOpenCards, i < maxPictured})
+	}
+	// Without scripts, choosing a file sets a property that shows its cards, and one that hides the rest.
+	for i := range p.Files {
+		p.Style += template.CSS(fmt.Sprintf(".f%d{display:var(--f%[1]d,var(--others))}header:has(#f%[1]d:checked)+main{--f%[1]d:block;--others:none}\n", i))
+	}
+	return p
 }
 
 func count(tallies *[]tally, name string, example *remark.Remark) {

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/polly-go/polly-go/internal/remark"
+	"github.com/polly-go/polly-go/internal/report/digest"
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/internal/testkit"
 	"github.com/polly-go/polly-go/pipeline"
@@ -23,7 +24,8 @@ func rejectionIn(k *testkit.Kit) remark.Remark {
 }
 
 func TestRemarksReadLikeClangs(t *testing.T) {
-	got := NewDiagnostics("a.ll", false).Remark(rejectionIn(testkit.New(t)))
+	r := rejectionIn(testkit.New(t))
+	got := NewDiagnostics("a.ll", false).Remark(digest.Place{Function: r.Function, Location: r.Location}, r)
 	want := "a.c:2:9: remark: f: not optimized: it: never 'ends' [detect: loop-bound]\n" +
 		"    2 | \t/*é*/ for (;;) {} // \ufffd[2J\n" +
 		"      | \t      ^\n" +
@@ -55,11 +57,8 @@ func TestOptViewerLoadsTheYAML(t *testing.T) {
 
 func TestEveryRemarkAndFailureGetsACard(t *testing.T) {
 	chapter := NewChapter("a.c", "a.ll")
-	chapter.Add(&pipeline.Result{
-		Function: "f",
-		Remarks:  []remark.Remark{rejectionIn(testkit.New(t))},
-		Failures: []pipeline.Failure{{Pass: "mse", Location: remark.Location{IRLine: 40}, Message: "bang"}},
-	})
+	chapter.Add(digest.New(&pipeline.Result{Function: "f", Remarks: []remark.Remark{rejectionIn(testkit.New(t))}}, nil),
+		[]pipeline.Failure{{Pass: "mse", Location: remark.Location{IRLine: 40}, Message: "bang"}})
 	var page strings.Builder
 	if err := WritePage(&page, []*Chapter{chapter}); err != nil {
 		t.Fatal(err)
@@ -73,9 +72,10 @@ func TestEveryRemarkAndFailureGetsACard(t *testing.T) {
 
 func TestAFaultOfTheReportIsNotSwallowed(t *testing.T) {
 	broken := &scop.Scop{Stmts: []*scop.Stmt{{Name: "S0", Domain: "{ S0["}}}
-	faults := NewChapter("a.c", "a.ll").Add(&pipeline.Result{Function: "f", Nests: []*pipeline.Nest{{Original: broken, Latest: broken}}})
-	if len(faults) == 0 || faults[0].Pass != "report" || faults[0].Function != "f" {
-		t.Errorf("got the faults %+v", faults)
+	k := new(card)
+	new(Chapter).describeModel(k, &digest.Finding{Model: &pipeline.Nest{Original: broken, Latest: broken}})
+	if len(k.faults) == 0 {
+		t.Error("a model that cannot be drawn gives no fault")
 	}
 }
 

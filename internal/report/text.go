@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/polly-go/polly-go/internal/analysis/source"
 	"github.com/polly-go/polly-go/internal/remark"
+	"github.com/polly-go/polly-go/internal/report/digest"
 	"github.com/polly-go/polly-go/pipeline"
 )
 
@@ -22,33 +24,68 @@ type Diagnostics struct {
 	irFile  string
 	colour  bool
 	sources sources
+	said    map[said]bool
+}
+
+// A said is what tells one finding from another.
+type said struct {
+	location, origin string
+	reason           remark.Reason
 }
 
 // NewDiagnostics returns a formatter for the remarks on one IR file, whose lines stand in for missing source locations.
 func NewDiagnostics(irFile string, colour bool) *Diagnostics {
-	return &Diagnostics{irFile, colour, sources{}}
+	return &Diagnostics{irFile, colour, sources{}, map[said]bool{}}
+}
+
+// Finding returns the one remark on a nest, unless a copy of the nest has had the same.
+func (d *Diagnostics) Finding(f *digest.Finding) string {
+	key := said{f.Location.String(), f.Origin.String(), f.Verdict.Reason}
+	if d.said[key] && f.Location.File != "" {
+		return ""
+	}
+	d.said[key] = true
+	return d.Remark(f.Place, verdictOf(f))
+}
+
+// verdictOf returns a finding's verdict, with the nest that it shares it with.
+func verdictOf(f *digest.Finding) remark.Remark {
+	r := f.Verdict
+	if f.Joins != nil && f.Joins.Location.File != "" {
+		r.Message += fmt.Sprintf(" (together with the nest at line %d)", f.Joins.Location.Line)
+	}
+	return r
 }
 
 // Remark returns the lines of one remark: the message, the source with a caret, and what would help.
-func (d *Diagnostics) Remark(r remark.Remark) string {
+func (d *Diagnostics) Remark(at digest.Place, r remark.Remark) string {
 	message := r.Message
 	if r.Rejection {
 		message = "not optimized: " + message
 	}
-	code := r.Pass
-	if r.Reason != "" {
-		code += ": " + string(r.Reason)
+	if r.Pass != "" {
+		message += " [" + strings.TrimSuffix(r.Pass+": "+string(r.Reason), ": ") + "]"
 	}
-	text := d.heading(r.Location, "remark", blue, fmt.Sprintf("%s: %s [%s]", r.Function, message, code)) + d.quote(r.Location)
+	text := d.heading(at.Location, "remark", blue, functionOf(at)+": "+message) + d.quote(at.Location)
+	if at.Origin.File != "" {
+		text += d.heading(at.Origin, "note", cyan, "the loop is inlined from here")
+	}
 	if r.Help != "" {
-		text += d.heading(r.Location, "note", cyan, r.Help)
+		text += d.heading(at.Location, "note", cyan, r.Help)
 	}
 	return text
 }
 
+func functionOf(at digest.Place) string {
+	if at.Caller != "" {
+		return at.Function + " (in " + at.Caller + ")"
+	}
+	return at.Function
+}
+
 // Failure returns the warning, or the error, that a pass failed.
 func (d *Diagnostics) Failure(f pipeline.Failure, severity string) string {
-	message := fmt.Sprintf("pass %s failed in %s: %s", f.Pass, f.Function, strings.ReplaceAll(f.Message, "\n", " "))
+	message := fmt.Sprintf("pass %s failed in %s: %s", f.Pass, source.Demangle(f.Function), strings.ReplaceAll(f.Message, "\n", " "))
 	return "polly-go: " + d.heading(f.Location, severity, magenta, message)
 }
 

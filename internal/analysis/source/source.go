@@ -3,7 +3,6 @@ package source
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/polly-go/polly-go/internal/analysis/cfg"
@@ -20,46 +19,41 @@ const SkipAnnotation = "polly-go.skip"
 // IsExempt reports whether the user wants d left alone.
 func IsExempt(d *ir.Definition) bool { return slices.Contains(d.Annotations, SkipAnnotation) }
 
-// Location returns the place of an instruction.
+// Location returns the place of an instruction. For one that was inlined from a library, that is the user's call.
 func Location(m *ir.Module, in *ir.Instr) remark.Location {
-	return resolve(m, in.Metadata("dbg"), in.Line)
+	return ownPlace(Frames(m, in.Metadata("dbg")), in.Line)
 }
 
-// LoopLocation returns the place where a loop starts.
+// LoopLocation returns the place where a loop starts, likewise.
 func LoopLocation(m *ir.Module, l *cfg.Loop) remark.Location {
 	irLine := 0
 	if i := slices.IndexFunc(l.Header.Instrs, func(in *ir.Instr) bool { return in.Line > 0 }); i >= 0 {
 		irLine = l.Header.Instrs[i].Line
 	}
+	return ownPlace(LoopFrames(m, l), irLine)
+}
+
+// LoopFrames returns the [Frames] of the place where a loop starts.
+func LoopFrames(m *ir.Module, l *cfg.Loop) []Frame {
 	candidates := loopProperties(m, l)
 	for _, b := range slices.Concat([]*ir.Block{l.Header}, l.Latches, l.Blocks) {
 		candidates = append(candidates, b.Terminator().Metadata("dbg"))
 	}
 	for _, ref := range candidates {
-		if loc := resolve(m, ref, irLine); loc.File != "" {
-			return loc
+		if frames := Frames(m, ref); len(frames) > 0 {
+			return frames
 		}
 	}
-	return remark.Location{IRLine: irLine}
+	return nil
 }
 
-func resolve(m *ir.Module, ref string, irLine int) remark.Location {
-	loc := remark.Location{IRLine: irLine}
-	node := m.Node(ref)
-	if node == nil || node.Kind != "DILocation" {
-		return loc
+func ownPlace(frames []Frame, irLine int) remark.Location {
+	var at remark.Location
+	if len(frames) > 0 {
+		at = frames[max(slices.IndexFunc(frames, func(f Frame) bool { return !IsLibrary(f.Location) }), 0)].Location
 	}
-	line, _ := strconv.Atoi(node.Fields["line"])
-	scope := m.Node(node.Fields["scope"])
-	for i := 0; scope != nil && line > 0 && i < maxScopes; i++ {
-		if file := m.Node(scope.Fields["file"]); file != nil {
-			loc.Dir, loc.File, loc.Line = ir.Unquote(file.Fields["directory"]), ir.Unquote(file.Fields["filename"]), line
-			loc.Column, _ = strconv.Atoi(node.Fields["column"])
-			break
-		}
-		scope = m.Node(scope.Fields["scope"])
-	}
-	return loc
+	at.IRLine = irLine
+	return at
 }
 
 func loopProperties(m *ir.Module, l *cfg.Loop) []string {

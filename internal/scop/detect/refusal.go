@@ -86,7 +86,7 @@ func (r *Refusal) Remark(m *ir.Module, l *cfg.Loop, whole bool) remark.Remark {
 		}
 	}
 	if !whole {
-		message = "only inner loops are modelled: " + message
+		message = remark.OnlyInner + message
 	}
 	where := remark.Location{}
 	if l != nil {
