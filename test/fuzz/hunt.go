@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"github.com/polly-go/polly-go/internal/toolchain"
-	"github.com/polly-go/polly-go/test/fuzz/internal/loopgen"
 )
 
 // A hunt tries the programs of consecutive seeds.
@@ -82,10 +81,7 @@ func (h *hunt) setting(ctx context.Context, seed uint64, language toolchain.Lang
 }
 
 func (h *hunt) tryBatch(ctx context.Context, s setting, seed uint64, t *tally) error {
-	var programs []*loopgen.Program
-	for i := range uint64(h.batch) {
-		programs = append(programs, loopgen.Generate(seed+i, s.Language, h.shapes...))
-	}
+	programs := h.generate(seed, s.Language)
 	verdicts, err := h.lab.tryPrograms(ctx, s, programs, none)
 	for i := 0; i < len(verdicts) && err == nil && !h.hasEnough(); i++ {
 		t.count(verdicts[i])

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -20,6 +21,8 @@ import (
 
 // toolLimit ends a tool that hangs.
 const toolLimit = 30 * time.Minute
+
+var refusedPlan = regexp.MustCompile(`.*the plan for nest \d+ is refused.*\n`)
 
 // A lab builds and runs programs in one directory.
 type lab struct {
@@ -70,7 +73,7 @@ func (l *lab) emit(ctx context.Context, s setting, source string, flags ...strin
 
 // optimize runs polly-go on the functions of an IR file whose names match a pattern.
 func (l *lab) optimize(ctx context.Context, s setting, functions, in, out string) verdict {
-	args := []string{"-strict", "-verify-each", "-instrument", "-only=" + functions, l.path(in), "-o", l.path(out)}
+	args := []string{"-verify-each", "-instrument", "-only=" + functions, l.path(in), "-o", l.path(out)}
 	return l.runPollyGo(ctx, slowSeconds, append(s.pollyGoArgs(), args...))
 }
 
@@ -89,6 +92,10 @@ func (l *lab) runPollyGo(ctx context.Context, seconds int, args []string) verdic
 		return verdict{defect: slow, detail: fmt.Sprintf("polly-go takes over %d s", seconds)}
 	case err != nil:
 		return verdict{defect: failure, detail: cmp.Or(output.Stderr, err.Error())}
+	}
+	// -strict would also stop at a plan that is refused, as many random ones must be.
+	if warnings := refusedPlan.ReplaceAllString(output.Stderr, ""); warnings != "" {
+		return verdict{defect: failure, detail: warnings}
 	}
 	return verdict{}
 }

@@ -30,7 +30,7 @@ type options struct {
 	subjects        []subject
 	shapes          []string
 	duration        time.Duration
-	csmith          bool
+	csmith, print   bool
 	passes          string
 	shrinkFor       time.Duration
 	replay          string
@@ -58,6 +58,7 @@ func parseOptions(args []string) options {
 	flags.IntVar(&o.batch, "batch", 32, "compile this many `programs` in one file, under one setting")
 	flags.IntVar(&o.maxDefects, "defects", 1, "stop after this `many` defects")
 	flags.BoolVar(&o.csmith, "csmith", false, "take the programs from Csmith; they are not shrunk")
+	flags.BoolVar(&o.print, "print", false, "print the first batch of programs, and run nothing")
 	flags.StringVar(&o.passes, "passes", "", "always use this `pipeline`, or with \"default\" no flags at all")
 	flags.DurationVar(&o.shrinkFor, "shrink", 2*time.Minute, "the most `time` to spend on shrinking a defect")
 	flags.StringVar(&o.replay, "replay", "", "run just this shrunk `file`")
@@ -65,6 +66,14 @@ func parseOptions(args []string) options {
 	flags.StringVar(&o.out, "out", "build/fuzz", "keep the files of each defect under this `directory`")
 	_ = flags.Parse(args) // exits on an error
 	return o
+}
+
+// generate returns the batch of programs that starts at a seed.
+func (o options) generate(seed uint64, language toolchain.Language) (programs []*loopgen.Program) {
+	for i := range uint64(o.batch) {
+		programs = append(programs, loopgen.Generate(seed+i, language, o.shapes...))
+	}
+	return programs
 }
 
 func main() {
@@ -80,6 +89,10 @@ func main() {
 func run(ctx context.Context, o options, log io.Writer) error {
 	if o.batch < 1 {
 		return errors.New("-batch must be positive")
+	}
+	if o.print {
+		_, err := io.WriteString(log, loopgen.Print(o.generate(o.seed, o.subjects[0].language)).Source)
+		return err
 	}
 	if o.pollyGo == "" {
 		root, err := toolchain.Root(ctx)

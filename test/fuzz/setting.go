@@ -55,7 +55,8 @@ func randomFlags(r *rand.Rand) (flags []string) {
 	if cpus := pick(r, "", "", "", "own", "x86-64-v2", "x86-64-v3,own"); cpus != "" && runtime.GOARCH == "amd64" {
 		flags = append(flags, "-cpus="+cpus)
 	}
-	return append(flags, pick(r, nil, nil, nil, nil, []string{"-parallel"}, []string{"-parallel-force"})...)
+	// The self-check must see no difference either, and must itself make none.
+	return append(flags, pick(r, nil, nil, nil, nil, nil, nil, nil, []string{"-parallel"}, []string{"-parallel-force"}, []string{"-self-check"})...)
 }
 
 // randomBuild returns a setting as a user might have it, or now and then one that transforms all it can.

@@ -64,7 +64,7 @@ func (l *lab) tryWrapped(ctx context.Context, s setting, file loopgen.File, soug
 	if s.Language == toolchain.Rust {
 		args[0] = "rustc"
 	}
-	for _, flag := range slices.Concat(s.pollyGoArgs(), []string{"-strict", "-instrument", "-only=kernel"}) {
+	for _, flag := range slices.Concat(s.pollyGoArgs(), []string{"-instrument", "-only=kernel"}) {
 		args = append(args, "-fpolly-go"+flag)
 	}
 	verdicts[0] = l.runPollyGo(ctx, 2*slowSeconds+buildSeconds*len(verdicts), append(args, l.compilerArgs(s, "after", s.BackEnd)...))
