@@ -55,7 +55,7 @@ type Array struct {
 	Sizes []*Expr
 	// Private is for new storage and scalars: each iteration of the first Private loops of the
 	// schedule has its own copy, so no value passes from one to the next. That gives every thread
-	// its own copy too. Only a Register may be private to a loop that is vectorized or jammed.
+	// and every lane its own copy too.
 	Private int
 
 	// Value is the instruction of the working copy that a scalar stands for.

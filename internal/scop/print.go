@@ -131,6 +131,7 @@ func (l *Loop) Marks() []string {
 	add(l.Parallel, "parallel")
 	add(l.Threads, "threads")
 	add(l.Vector > 1, "vector "+strconv.Itoa(l.Vector))
+	add(l.Ordered, "ordered")
 	add(l.Jam > 1, "jam "+strconv.Itoa(l.Jam))
 	add(l.Unroll > 1, "unroll "+strconv.Itoa(l.Unroll))
 	add(len(l.Pack) > 0, fmt.Sprint("pack ", l.Pack))

@@ -2,6 +2,7 @@ package scop
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/polly-go/polly-go/internal/isl"
 )
@@ -31,6 +32,9 @@ type Loop struct {
 	Threads bool
 	// Vector runs that many iterations of a parallel loop in the lanes of vector instructions.
 	Vector int
+	// Ordered lets a loop that is not parallel have vectors. What depends on earlier iterations, such as a sum,
+	// then takes the lanes one by one, after the rest has run in them. That is legal for any loop.
+	Ordered bool
 	// Jam runs that many iterations, or vectors of iterations, in step through the inner loops.
 	// Unless the loop is parallel, no dependence that it carries may point backward in an inner loop.
 	Jam int
@@ -50,6 +54,23 @@ type AccessRef struct {
 
 // Lanes returns the number of iterations that run in step.
 func (l *Loop) Lanes() int { return max(l.Vector, 1) * max(l.Jam, 1) }
+
+// LanesOf returns how many copies of a private array the iterations that run in step need.
+func (s *Scop) LanesOf(array *Array) int {
+	most := 1
+	for _, leaf := range s.Schedule.Leaves() {
+		lanes := 1
+		for _, n := range leaf.Loops[:min(array.Private, len(leaf.Loops))] {
+			lanes *= n.Loop.Lanes()
+		}
+		if lanes > most && slices.ContainsFunc(s.Stmt(leaf.Stmt).Accesses, func(a *Access) bool {
+			return strings.Contains(string(a.Latest), " "+array.Name+"[")
+		}) {
+			most = lanes
+		}
+	}
+	return most
+}
 
 // A Placed leaf knows the way to it.
 type Placed struct {

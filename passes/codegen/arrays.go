@@ -21,6 +21,8 @@ type placement struct {
 	strides []emit.Int
 	// bytes is the size of new storage; where threads each have a copy, of one copy.
 	bytes emit.Int
+	// laneBytes is the part of that for one of the iterations that run in step.
+	laneBytes emit.Int
 	align int64
 	// rows takes the place of base for a matrix of row pointers.
 	rows *rowTable
@@ -59,7 +61,7 @@ func (l *lowering) placeArrays() (heap []*scop.Array) {
 
 func (l *lowering) placeOriginal(array *scop.Array, context isl.Set) *placement {
 	f := l.frame
-	p := &placement{base: f.value(array.Base), align: l.module.Layout.AlignOf(array.Elem), rows: l.placeRows(array, context)}
+	p := &placement{base: f.value(array.Base), align: l.module.Layout.AlignOf(array.Elem), rows: l.placeRows(array, context), laneBytes: emit.Number(0)}
 	if array.Offset != nil && p.rows == nil {
 		p.base = f.Advance(p.base, f.eval(array.Offset, context))
 	}
@@ -85,6 +87,7 @@ func (l *lowering) placeNew(array *scop.Array, context isl.Set) *placement {
 		p.strides[d] = p.bytes
 		p.bytes = f.Clamp(f.Product(p.bytes, f.Max(f.eval(size, context), emit.Number(1))), parameterBits)
 	}
+	p.laneBytes, p.bytes = p.bytes, f.Clamp(f.Product(p.bytes, emit.Number(int64(l.s.LanesOf(array)))), parameterBits)
 	if array.Class == scop.Heap {
 		// The next array, or the next thread's copy, starts on a line of its own.
 		lines, _ := f.Divide(f.Sum(p.bytes, emit.Number(cacheLine-1)), emit.Number(cacheLine), true)

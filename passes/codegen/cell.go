@@ -13,7 +13,11 @@ import (
 
 // A cell is the memory that one access touches in one copy of the code.
 type cell struct {
-	base ir.Value
+	// array is nil if it is not known.
+	array *scop.Array
+	base  ir.Value
+	// bases takes the place of base where each lane has its own.
+	bases ir.Value
 	// offsets are the bytes past base, one for each lane of a vector.
 	offsets []emit.Int
 	// row is the one that base points to, in a matrix of row pointers.
@@ -26,8 +30,8 @@ type cell struct {
 
 // stride returns the constant number of bytes from one lane to the next, if there is one.
 func (c cell) stride() (int64, bool) {
-	if len(c.offsets) == 1 {
-		return 0, true
+	if len(c.offsets) == 1 || c.bases != nil {
+		return 0, c.bases == nil
 	}
 	stride, _ := c.offsets[1].Minus(c.offsets[0])
 	for lane, offset := range c.offsets {
@@ -50,10 +54,12 @@ func (g *generator) locate(c nest.Case, at place) cell {
 		return g.register(c.Array, at)
 	}
 	if c.Array.Rows != nil {
-		return g.locateInRows(c, at)
+		found := g.locateInRows(c, at)
+		found.array = c.Array
+		return found
 	}
 	p := g.arrays[c.Array]
-	found := cell{base: g.baseOf(c.Array), row: emit.Number(0), align: p.align, meta: g.scopes[c.Array]}
+	found := cell{array: c.Array, base: g.baseOf(c.Array), row: emit.Number(0), align: p.align, meta: g.scopes[c.Array]}
 	for lane := range at.width() {
 		names := g.inLane(at, lane).names
 		offset := emit.Number(0)
@@ -62,7 +68,39 @@ func (g *generator) locate(c nest.Case, at place) cell {
 		}
 		found.offsets = append(found.offsets, offset)
 	}
-	return found
+	return g.ownCopy(found, at)
+}
+
+// ownCopy moves c to the copy of a private array that each lane has. The copies for the lanes of a vector are
+// interleaved, element by element; those for jammed iterations follow each other.
+func (g *generator) ownCopy(c cell, at place) cell {
+	size, which, lanes := g.module.Layout.SizeOf(c.array.Elem), emit.Number(0), int64(1)
+	offsets := slices.Clone(c.offsets)
+	for _, l := range at.lanes {
+		if l.loop.Depth >= c.array.Private {
+			continue
+		}
+		first, count := emit.Number(int64(l.current*l.width)), emit.Number(int64(l.size()))
+		if l.turn != nil {
+			first = l.turn.lane
+		}
+		if l.width == 1 {
+			which = g.WrappingSum(g.WrappingProduct(which, count), first)
+			continue
+		}
+		lanes = int64(l.size())
+		for lane, offset := range offsets {
+			offsets[lane] = g.WrappingSum(g.WrappingProduct(offset, count), g.WrappingProduct(g.WrappingSum(first, emit.Number(int64(lane))), emit.Number(size)))
+		}
+	}
+	start := g.WrappingProduct(g.WrappingProduct(which, emit.Number(lanes)), g.arrays[c.array].laneBytes)
+	for lane := range offsets {
+		offsets[lane] = g.WrappingSum(start, offsets[lane])
+	}
+	c.offsets = offsets
+	stride, regular := c.stride()
+	c.own = lanes > 1 && regular && stride == size && at.width() > 1 && at.vector().loop.Depth < c.array.Private
+	return c
 }
 
 // strideAlong returns the bytes by which the cell of c moves in each iteration of l, if that is a constant.
@@ -148,41 +186,68 @@ func (g *generator) register(array *scop.Array, at place) cell {
 // load reads c in the lanes of mask. The result is a scalar if all lanes read one element.
 func (g *generator) load(c cell, t *ir.Type, mask laneMask, meta []ir.Attachment) ir.Value {
 	tag := func(in *ir.Instr) ir.Value { return tagged(in, c, meta) }
-	one := func(lane int) ir.Value { return tag(g.Load(t, g.Advance(c.base, c.offsets[lane]), c.align)) }
-	zero := func() ir.Value { return ir.Zero(t) }
+	one := func() ir.Value { return tag(g.Load(t, g.laneAddress(c, 0), c.align)) }
 	if c.own {
 		mask = laneMask{}
 	}
+	if marker := g.putOff(&transfer{cell: c, elem: t, mask: mask}); marker != nil {
+		return marker
+	}
 	stride, regular := c.stride()
 	width := len(c.offsets)
-	vector := ir.VectorType(int64(width), t)
 	switch {
 	case regular && stride == 0 && !mask.mayBeEmpty:
-		return one(0)
+		return one()
 	case regular && stride == 0:
-		return g.Choose(g.Any(mask.bits), func() ir.Value { return one(0) }, zero)
+		return tag(g.Load(t, g.orSink(g.Any(mask.bits), g.laneAddress(c, 0), c.align), c.align))
 	case regular && g.isDense(stride, t):
-		return tag(g.LoadMasked(vector, g.Advance(c.base, c.offsets[0]), c.align, mask.bits))
+		return tag(g.LoadMasked(ir.VectorType(int64(width), t), g.laneAddress(c, 0), c.align, mask.bits))
 	case regular && g.isDense(-stride, t):
-		return g.Reverse(tag(g.LoadMasked(vector, g.Advance(c.base, c.offsets[width-1]), c.align, g.reversed(mask.bits))))
-	case regular && stride > 0 && 8*stride%int64(t.Bits) == 0 && g.isDense(g.module.Layout.SizeOf(t), t) &&
-		8*stride <= cost.MaxInterleaved*int64(t.Bits) && (mask.bits == nil || g.masksLanesOf(t)) &&
+		return g.Reverse(tag(g.LoadMasked(ir.VectorType(int64(width), t), g.laneAddress(c, width-1), c.align, g.reversed(mask.bits))))
+	}
+	return g.loadApart(c, t, mask, meta)
+}
+
+// loadApart reads lanes that are not neighbours.
+func (g *generator) loadApart(c cell, t *ir.Type, mask laneMask, meta []ir.Attachment) ir.Value {
+	stride, regular := c.stride()
+	size, vector := g.module.Layout.SizeOf(t), ir.VectorType(int64(len(c.offsets)), t)
+	if regular && stride > 0 && t.Bits > 0 && g.isDense(size, t) && stride%size == 0 && stride <= cost.MaxInterleaved*size &&
+		(mask.bits == nil || g.masksLanesOf(t)) &&
 		// The elements in between may belong to another thread. Their values are not used, but a sanitizer would object.
-		!g.platform.Inherited.Has("sanitize_thread"):
-		return g.loadEvery(int(8*stride)/t.Bits, c, vector, mask.bits)
-	case mask.bits != nil && !mask.mayBeEmpty:
-		// Spare lanes read what the first does, which saves a branch for each.
-		c.offsets = slices.Clone(c.offsets)
-		for lane := 1; lane < width; lane++ {
-			c.offsets[lane] = g.Either(g.isSet(mask.bits, lane), c.offsets[lane], c.offsets[0])
-		}
-		mask = laneMask{}
+		!g.platform.Inherited.Has("sanitize_thread") {
+		return g.loadEvery(int(stride/size), c, vector, mask.bits)
 	}
 	var v ir.Value = ir.Poison(vector)
-	for lane := range width {
-		v = g.Insert(v, g.Choose(g.isSet(mask.bits, lane), func() ir.Value { return one(lane) }, zero), lane)
+	for lane := range c.offsets {
+		v = g.Insert(v, tagged(g.Load(t, g.addressOrSink(c, lane, mask), c.align), c, meta), lane)
 	}
 	return v
+}
+
+func (g *generator) laneAddress(c cell, lane int) ir.Value {
+	if c.bases != nil {
+		return g.Advance(g.Extract(c.bases, lane), c.offsets[lane])
+	}
+	return g.Advance(c.base, c.offsets[lane])
+}
+
+// addressOrSink returns the address of a lane if it is on, and else that of a slot which nobody cares
+// about. That saves a branch, which data would make hard to predict.
+func (g *generator) addressOrSink(c cell, lane int, mask laneMask) ir.Value {
+	address := g.laneAddress(c, lane)
+	if mask.bits == nil || lane == 0 && !mask.byData {
+		return address
+	}
+	return g.orSink(g.Extract(mask.bits, lane), address, c.align)
+}
+
+func (g *generator) orSink(on, address ir.Value, align int64) ir.Value {
+	if g.sink == nil {
+		g.sink = g.Slot(ir.ArrayType(cost.PieceBytes, ir.IntType(8)))
+	}
+	g.sink.Align = max(g.sink.Align, align, cost.PieceBytes)
+	return g.Select(on, g.Retype(address, ir.IntType(8)), g.Retype(g.sink, ir.IntType(8)))
 }
 
 func (g *generator) masksLanesOf(t *ir.Type) bool {
@@ -222,9 +287,12 @@ func (g *generator) store(c cell, v ir.Value, mask laneMask, meta []ir.Attachmen
 		return
 	}
 	v = g.Splat(v, width)
+	if g.putOff(&transfer{cell: c, elem: t, mask: mask, stored: v}) != nil {
+		return
+	}
 	// A variable that all lanes share must not get the value of a spare one.
 	if stride, _ := c.stride(); c.own && stride != 0 {
-		if mask.mayBeEmpty {
+		if mask.byData {
 			v = g.Select(mask.bits, v, g.Splat(g.load(c, t, mask, nil), width))
 		}
 		mask = laneMask{}
@@ -234,17 +302,29 @@ func (g *generator) store(c cell, v ir.Value, mask laneMask, meta []ir.Attachmen
 		tagged(g.StoreMasked(v, g.Advance(c.base, c.offsets[0]), c.align, mask.bits), c, meta)
 	case regular && g.isDense(-stride, t):
 		tagged(g.StoreMasked(g.Reverse(v), g.Advance(c.base, c.offsets[width-1]), c.align, g.reversed(mask.bits)), c, meta)
-	default:
+	case c.own && mask.bits != nil:
+		// A variable that is to stay in a register must not have its address chosen.
+		last := g.load(c, t, mask, nil)
 		for lane := range width {
-			g.If(g.isSet(mask.bits, lane), func() {
-				tagged(g.Store(g.Extract(v, lane), g.Advance(c.base, c.offsets[lane]), c.align), c, meta)
-			}, nil)
+			last = g.Select(g.Extract(mask.bits, lane), g.Extract(v, lane), last)
 		}
+		g.Store(last, g.laneAddress(c, 0), c.align)
+	default:
+		g.storeApart(c, v, mask, meta)
+	}
+}
+
+// storeApart writes the lanes one by one, in their order.
+func (g *generator) storeApart(c cell, v ir.Value, mask laneMask, meta []ir.Attachment) {
+	for lane := range c.offsets {
+		tagged(g.Store(g.Extract(v, lane), g.addressOrSink(c, lane, mask), c.align), c, meta)
 	}
 }
 
 // isDense reports whether elements of type t, stride bytes apart, lie as they do in a vector.
-func (g *generator) isDense(stride int64, t *ir.Type) bool { return 8*stride == int64(t.Bits) }
+func (g *generator) isDense(stride int64, t *ir.Type) bool {
+	return 8*stride == g.module.Layout.BitsOf(t)
+}
 
 func (g *generator) isSet(mask ir.Value, lane int) ir.Value {
 	if mask == nil {

@@ -84,6 +84,9 @@ type region struct {
 	selfCheck bool
 	// functions are the new ones.
 	functions []*ir.Func
+	// ordered and fitting keep answers that are needed again.
+	ordered map[*nest.Node]orderedBody
+	fitting map[wrapQuestion]bool
 }
 
 // generate adds the functions for s to the patch and returns the call to them.
@@ -93,6 +96,7 @@ func generate(a *isl.Arena, u *pipeline.Unit, s *scop.Scop, prefix string) (c *c
 	r := &region{
 		a: a, s: s, module: u.Module, patch: &patch, caller: u.Func,
 		platform: platform.Of(u.Module, u.Func), settings: u.Settings, planned: u.Target(),
+		ordered: map[*nest.Node]orderedBody{}, fitting: map[wrapQuestion]bool{},
 	}
 	if err := checkPlace(r.platform, u.Func, s); err != nil {
 		return nil, err

@@ -93,28 +93,6 @@ func (g *generator) holdDuring(n *nest.Node, at place, first, last emit.Int, bod
 	}, nil)
 }
 
-// prefetchNext asks for the results of the next register block down, which lie in rows that no
-// hardware prefetcher is following. They arrive while this block computes.
-func (g *generator) prefetchNext(uses []use, at place) {
-	if len(at.lanes) < 2 || at.edge {
-		return
-	}
-	for one := range g.eachCopy(g.shifted(at, at.lanes[0], at.lanes[0].size())) {
-		for _, u := range uses {
-			if !u.access.IsWrite() || u.Array.Rows != nil {
-				continue
-			}
-			c, across := g.locate(u.Case, one), one.lanes[len(one.lanes)-1]
-			if across.current == 0 {
-				g.Prefetch(g.Advance(c.base, c.offsets[0]))
-			}
-			if across.current%2 == 1 || across.current == across.count-1 || g.target.VectorBytes >= cacheLine {
-				g.Prefetch(g.Advance(c.base, c.offsets[len(c.offsets)-1]))
-			}
-		}
-	}
-}
-
 func (g *generator) assignRegisters(uses []use, at place) (place, []*kept) {
 	inside := at
 	inside.held = holding{map[scop.AccessRef]bool{}, map[cellKey]*ir.Instr{}}
@@ -155,12 +133,9 @@ func (g *generator) writeBack(e *kept, mask laneMask) {
 		g.store(e.memory, v, mask, nil)
 		return
 	}
-	bits := func(v ir.Value) ir.Value {
-		return g.Freeze(g.Cast(ir.BitCast, v, emit.Shaped(ir.IntType(e.elem.Bits), v.Type())))
-	}
-	changed := g.Compare("ne", bits(v), bits(g.load(e.memory, e.elem, mask, nil)))
+	changed := g.differs(v, g.load(e.memory, e.elem, mask, nil))
 	if v.Typ.Kind == ir.Vector {
-		g.store(e.memory, v, laneMask{g.Both(mask.bits, changed), true}, nil)
+		g.store(e.memory, v, laneMask{g.Both(mask.bits, changed), true, true}, nil)
 	} else {
 		g.If(changed, func() { g.store(e.memory, v, mask, nil) }, nil)
 	}

@@ -3,8 +3,8 @@ package codegen
 import (
 	"slices"
 
-	"github.com/polly-go/polly-go/internal/scop/cost"
 	"github.com/polly-go/polly-go/internal/scop/nest"
+	"github.com/polly-go/polly-go/internal/scop/spmd"
 	"github.com/polly-go/polly-go/ir"
 	"github.com/polly-go/polly-go/passes/codegen/internal/emit"
 )
@@ -61,7 +61,7 @@ func (p place) copies() int {
 
 // independent reports whether no lane at p depends on another.
 func (p place) independent() bool {
-	return !slices.ContainsFunc(p.lanes, func(l lanes) bool { return !l.loop.IsParallel() })
+	return !slices.ContainsFunc(p.lanes, func(l lanes) bool { return !l.loop.IsParallel() && !l.loop.Marks.Ordered })
 }
 
 // shifted returns at as the lane sees it that lies the given number of iterations further on.
@@ -95,16 +95,20 @@ func (g *generator) laneCounts(n *nest.Node, at place) (width, count int) {
 	marks := n.Loop.Marks
 	width, count = max(marks.Vector, 1), max(marks.Jam, 1)
 	switch {
-	case hasPrivateArray(n):
-		return 1, 1
+	case marks.Ordered && !n.Loop.IsParallel():
+		if lanes := g.orderedBodyOf(n).lanes; width == 1 || len(at.lanes) > 0 || len(lanes) == 0 || !g.vectorizable(lanes) {
+			return 1, 1
+		}
 	case !n.Loop.IsParallel() && (!nest.IsPerfect(n.Body) || !at.independent()):
 		// Only in a perfect nest is running in step just the interchange that the mark allows.
 		return 1, 1
 	case !at.independent() && !n.Loop.IsInnermost():
 		return 1, 1
+	case at.edge && at.width() > 1 && n.Loop.IsInnermost():
+		return 1, 1
 	case slices.ContainsFunc(at.lanes, func(l lanes) bool { return l.width > 1 }):
 		return 1, count
-	case slices.ContainsFunc(nest.Sites(n), func(s *nest.Site) bool { return !g.vectorizable(s) }):
+	case !g.vectorizable(n.Body):
 		return 1, count
 	}
 	// A level with wider vectors than were planned for takes several at once.
@@ -114,27 +118,34 @@ func (g *generator) laneCounts(n *nest.Node, at place) (width, count int) {
 	return width, count
 }
 
-func (g *generator) vectorizable(site *nest.Site) bool {
-	for i, access := range site.Stmt.Accesses {
-		if _, ok := site.Plain(i); !ok && access.Exact {
-			return false
+func (g *generator) vectorizable(nodes []*nest.Node) bool {
+	return !slices.ContainsFunc(nest.Sites(nodes...), func(site *nest.Site) bool {
+		for i, access := range running(site) {
+			if _, ok := site.Plain(i); !ok && access.Exact {
+				return true
+			}
 		}
-	}
-	return cost.Vectorizable(site.Stmt) && (g.target.ExactVectors || !hasFloats(site.Stmt))
+		return !spmd.Fits(site.Stmt) || !g.target.ExactVectors && hasFloats(site.Stmt)
+	})
 }
 
 // inStep runs the iterations of n in full sets of lanes, and then those that are left.
 func (g *generator) inStep(n *nest.Node, at place, first, last emit.Int, width, count int) {
-	step := n.Loop.Step
+	step, ordered := n.Loop.Step, n.Loop.Marks.Ordered && !n.Loop.IsParallel()
 	enter := func(at place, i emit.Int, l lanes) {
 		g.laneSets++
 		l.loop, l.id = n.Loop, g.laneSets
 		at.lanes = append(slices.Clip(at.lanes), l)
-		g.nodes(n.Body, at.bind(n.Loop.Iterator, i))
+		if at = at.bind(n.Loop.Iterator, i); ordered {
+			g.inOrder(g.orderedBodyOf(n), at)
+		} else {
+			g.nodes(n.Body, at)
+		}
 	}
 	full := func(at place, from emit.Int, count int) emit.Int {
 		span := int64(width*count) * step
 		return g.Loop(from, g.Sum(last, emit.Number(step-span)), span, g.settled(0, false), func(i emit.Int) {
+			g.prefetchRows(n, at.bind(n.Loop.Iterator, i), count)
 			enter(at, i, lanes{width: width, count: count})
 		})
 	}
@@ -151,7 +162,7 @@ func (g *generator) inStep(n *nest.Node, at place, first, last emit.Int, width, 
 		})
 		return
 	}
-	if width > 1 && count > 1 {
+	if width > 1 && count > 1 && !ordered {
 		rest = full(at, rest, 1)
 	}
 	if width == 1 && count > 4 && !n.Loop.IsInnermost() {

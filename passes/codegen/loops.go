@@ -22,6 +22,10 @@ type generator struct {
 	worker *worker
 	// laneSets counts the sets of lanes so far, which tells them apart.
 	laneSets int
+	// sink takes the loads and stores of lanes that are off.
+	sink *ir.Instr
+	// run is set while statements are emitted in vectors.
+	run *transfers
 }
 
 // A place is what holds at one point of the generated code. It is passed down, and never changed.
@@ -34,6 +38,8 @@ type place struct {
 	group string
 	// edge marks code for left-over iterations, which is not worth LLVM's unrolling or vectorizing.
 	edge bool
+	// trial is set where stores are only pretended.
+	trial *trial
 }
 
 func (p place) bind(name string, x emit.Int) place {
@@ -55,12 +61,14 @@ func (g *generator) nodes(nodes []*nest.Node, at place) {
 				count++
 			}
 			g.debug.startCopy()
-			// One copy runs all its statements before the next starts, as a jam of dependent iterations needs.
-			for one := range g.eachCopy(at) {
-				for _, n := range nodes[:count] {
-					g.statement(n.Site, one)
+			g.joining(at, func() {
+				// One copy runs all its statements before the next starts, as a jam of dependent iterations needs.
+				for one := range g.eachCopy(at) {
+					for _, n := range nodes[:count] {
+						g.statement(n.Site, one)
+					}
 				}
-			}
+			})
 		}
 		nodes = nodes[count:]
 	}

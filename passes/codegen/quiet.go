@@ -69,7 +69,7 @@ func (x *instance) silence(c, in *ir.Instr, mask laneMask) {
 		// The last operand that is a vector anyway: in a register block, the one that all rows share.
 		chosen := 0
 		for i := range count {
-			if x.value(in.Args[i]).Type().Kind == ir.Vector {
+			if isVector(x.value(in.Args[i])) {
 				chosen = i
 			}
 		}

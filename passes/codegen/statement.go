@@ -19,13 +19,23 @@ type instance struct {
 	values map[ir.Value]ir.Value
 	// quiet gives, for a vector, a mask outside of which all its lanes are quiet NaNs.
 	quiet map[ir.Value]ir.Value
+	// indices holds, for each parameter that differs among the lanes, its index in each.
+	indices map[ir.Value]spread
+	// parts holds the two halves of each complex number that a call returns in lanes.
+	parts map[ir.Value][]ir.Value
+	// masked is set while a body with branches runs in lanes.
+	masked *maskedBody
 }
 
 func (g *generator) statement(site *nest.Site, at place) {
-	x := &instance{g, site, at, map[ir.Value]ir.Value{}, map[ir.Value]ir.Value{}}
+	x := &instance{
+		generator: g, site: site, at: at,
+		values: map[ir.Value]ir.Value{}, quiet: map[ir.Value]ir.Value{}, indices: map[ir.Value]spread{},
+		parts: map[ir.Value][]ir.Value{},
+	}
 	defer func() { g.Location = g.debug.base }()
 	for i, p := range site.Stmt.Body.Params {
-		x.values[p] = x.input(i, p.Typ)
+		x.values[p] = x.input(i, p)
 	}
 	switch body := site.Stmt.Body; {
 	case at.width() > 1:
@@ -41,34 +51,43 @@ func (g *generator) statement(site *nest.Site, at place) {
 	}
 }
 
-func (x *instance) input(i int, t *ir.Type) ir.Value {
+func (x *instance) input(i int, p *ir.Param) ir.Value {
 	input := x.site.Stmt.Inputs[i]
 	if input.Index == nil {
 		return x.invariant[input.Value]
 	}
-	var indices cell
-	for lane := range x.at.width() {
-		indices.offsets = append(indices.offsets, x.Eval(x.site.Inputs[i], x.inLane(x.at, lane).names))
-	}
-	if input.Value != nil {
-		return x.Cast(ir.BitCast, x.Advance(x.invariant[input.Value], indices.offsets[0]), t)
-	}
 	width := x.at.width()
-	v := x.Resize(x.Value(indices.offsets[0]), t)
-	switch stride, regular := indices.stride(); {
-	case regular && stride == 0:
-		return v
-	case regular && t.Bits > 1:
-		return x.Binary(ir.Add, x.Splat(v, width), x.Resize(emit.Sequence(ir.IntType(64), width, 0, stride), ir.VectorType(int64(width), t)))
+	var indices spread
+	for lane := range width {
+		indices = append(indices, x.Eval(x.site.Inputs[i], x.inLane(x.at, lane).names))
 	}
-	v = x.Splat(v, width)
+	inLane := func(lane int) ir.Value {
+		if input.Value != nil {
+			return x.Cast(ir.BitCast, x.Advance(x.invariant[input.Value], indices[lane]), p.Typ)
+		}
+		return x.Resize(x.Value(indices[lane]), p.Typ)
+	}
+	stride, regular := cell{offsets: indices}.stride()
+	if regular && stride == 0 {
+		return inLane(0)
+	}
+	x.indices[p] = indices
+	v := x.wide(inLane(0))
+	if regular && p.Typ.Bits > 1 {
+		return x.Binary(ir.Add, v, x.Resize(emit.Sequence(ir.IntType(64), width, 0, stride), v.Type()))
+	}
 	for lane := 1; lane < width; lane++ {
-		v = x.Insert(v, x.Resize(x.Value(indices.offsets[lane]), t), lane)
+		v = x.Insert(v, inLane(lane), lane)
 	}
 	return v
 }
 
 func (x *instance) value(v ir.Value) ir.Value {
+	if x.masked != nil {
+		if fetched := x.masked.fetch(v); fetched != nil {
+			return fetched
+		}
+	}
 	if copied, ok := x.values[v]; ok {
 		return copied
 	}
@@ -92,10 +111,7 @@ func (x *instance) scalar(in *ir.Instr) {
 
 func (x *instance) copyOf(in *ir.Instr) *ir.Instr {
 	c := in.Clone()
-	c.Meta = nil
-	if array := x.arrayOf(in); array != nil {
-		c.Meta = slices.Clone(x.scopes[array])
-	}
+	c.Meta = slices.Clone(x.scopes[x.arrayOf(in)])
 	for operand := range c.Operands {
 		*operand = x.value(*operand)
 	}
@@ -149,7 +165,11 @@ func (x *instance) access(i int, cases []nest.Case, mask laneMask) ir.Value {
 		if in.Op == ir.Load {
 			return x.load(c, in.Typ, mask, x.group())
 		}
-		x.store(c, x.value(in.Args[0]), mask, x.group())
+		if t := x.at.trial; t != nil && cases[0].Array.Private <= t.depth {
+			x.pretendStore(c, x.value(in.Args[0]), mask)
+		} else {
+			x.store(c, x.value(in.Args[0]), mask, x.group())
+		}
 		return nil
 	}
 	if cases[0].When == nil {

@@ -46,11 +46,6 @@ func chooseLayout(an *dataflow.Analysis, array *scop.Array) *layout {
 		private--
 	}
 	l.fit(private)
-	// Iterations that run in step each get their own register, but not their own array.
-	inStep := slices.IndexFunc(l.loops[:private], func(n *scop.Node) bool { return n.Loop.Lanes() > 1 })
-	if inStep >= 0 && len(l.sizes) > 0 {
-		l.fit(inStep)
-	}
 	return l
 }
 

@@ -114,7 +114,7 @@ func moveToStack(job *pipeline.Job) {
 	room := int64(stackBytes)
 	for _, array := range job.Scop.Arrays {
 		cells, constant := constantCells(array)
-		bytes := cells * job.Unit.Module.Layout.SizeOf(array.Elem)
+		bytes := cells * int64(job.Scop.LanesOf(array)) * job.Unit.Module.Layout.SizeOf(array.Elem)
 		if array.Class == scop.Heap && constant && bytes <= room {
 			array.Class, room = scop.Stack, room-bytes
 			job.Scop.Count("storage.on-stack", 1)

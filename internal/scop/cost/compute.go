@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/internal/scop/looptree"
 )
 
@@ -22,6 +23,11 @@ type body struct {
 	width  float64
 	// byLLVM says that the vectors are left for LLVM to make.
 	byLLVM bool
+	// remainder is that of the vector's loop if it is ordered.
+	remainder Remainder
+	// masks and owners are those of the pricing.
+	masks  bool
+	owners map[*scop.Array]int
 }
 
 // countInstructions counts what the leaf asks of the core, with its data in the first cache.
@@ -41,8 +47,10 @@ func (p *pricing) countInstructions(l *leaf, counts *Counts) {
 		iterations /= b.utilization()
 		counts[LoneLane] += l.instances * b.ramps()
 	}
+	// Only some of the loops of consecutive instances overlap.
+	each[Chain] += 0.7 * b.boxedChain
 	for f, n := range each {
-		counts[f] += n * iterations
+		counts[f] += n * iterations * b.waiting()
 	}
 }
 
@@ -57,7 +65,7 @@ func (b *body) ramps() float64 {
 }
 
 func (p *pricing) newBody(l *leaf) *body {
-	b := &body{leaf: l, inner: -1, vector: -1, width: 1}
+	b := &body{leaf: l, inner: -1, vector: -1, width: 1, masks: p.Masks, owners: p.owners}
 	for c := range b.copies {
 		b.copies[c] = 1
 	}
@@ -66,7 +74,12 @@ func (p *pricing) newBody(l *leaf) *body {
 		case at.coord < 0 || at.Tile > 0:
 		case at.Lanes() > 1:
 			if b.copies[at.coord] = float64(max(at.Jam, 1)); at.Vector > 1 {
-				b.vector, b.width = at.coord, float64(at.Vector)
+				// A long vector takes several registers.
+				b.vector, b.width = at.coord, float64(min(at.Vector, max(p.VectorBytes/max(l.LaneBytes, 1), 2)))
+				b.copies[at.coord] *= float64(at.Vector) / b.width
+			}
+			if at.Ordered && !at.Parallel {
+				b.remainder = p.remainderOf(at)
 			}
 			if b.inner < 0 && at.extent > at.lanes() {
 				b.inner = i
@@ -88,7 +101,7 @@ func (p *pricing) leaveToLLVM(b *body) {
 	at := b.levels[b.inner]
 	widest := 1
 	for _, peer := range at.node.leaves {
-		if peer.LaneBytes == 0 || peer.SetsErrno || !at.Parallel && !peer.Reorderable || peer.within(b.inner+1) > TinyLoop*TinyLoop {
+		if peer.LaneBytes == 0 || !peer.Plain || peer.SetsErrno || !at.Parallel && !peer.Reorderable || peer.within(b.inner+1) > TinyLoop*TinyLoop {
 			return
 		}
 		// Near the ends of a row, a window skips some of its taps.
@@ -139,7 +152,10 @@ func (p *pricing) scalar(b *body, r *Ref) bool {
 
 // transfers returns the loads or stores that r needs for all copies, and the shuffles besides.
 func (b *body) transfers(r *Ref) (memory, shuffles float64) {
-	n := b.copiesOf(r.Uses) * b.unshared(r)
+	n := b.copiesOf(r.Uses) * b.unshared(r) * r.repeats
+	if memory, shuffles, special := b.laneTransfers(r, n); special && b.packedAt(r) < 0 {
+		return memory, shuffles
+	}
 	switch step := r.Step(b.vector); {
 	case b.packedAt(r) >= 0:
 		return n, 0
@@ -212,12 +228,10 @@ func (p *pricing) iteration(b *body) Counts {
 	}
 	for _, o := range b.ops {
 		if b.moves(o.uses) && !b.isPacked(o) {
-			arithmetic += o.cycles * b.copiesOf(o.uses)
+			arithmetic += b.opCycles(o) * b.copiesOf(o.uses)
 		}
 	}
-	if b.width == 1 {
-		arithmetic += 6 * float64(b.branches) * b.copiesOf(^looptree.Coords(0))
-	}
+	arithmetic += b.control() * b.copiesOf(^looptree.Coords(0))
 	// Besides the results, one operand's copies stay in registers while the other's pass through.
 	spare := 1.0
 	if len(b.ops) > 2 || !p.Masks {
@@ -239,7 +253,7 @@ func (b *body) isPacked(o op) bool {
 // chain returns the cycles that an iteration of the innermost loop waits for the one before.
 func (b *body) chain(at level) float64 {
 	const forwarding = 6
-	if at.Parallel {
+	if at.Parallel || at.Ordered && b.remainder.Selects {
 		return 0
 	}
 	longest := 0.0
@@ -249,7 +263,7 @@ func (b *body) chain(at level) float64 {
 				return slices.ContainsFunc(writer.Refs, func(w *Ref) bool { return w.Write && w.Array == r.Array })
 			})
 			switch coord := at.Rows[l.statement].Coord; {
-			case r.Write || !written:
+			case r.Write || !written || at.Ordered && !b.remainder.Ordered[r.instr]:
 			case !r.Uses.Has(coord):
 				longest = max(longest, r.latency*l.within(b.inner+1))
 			case slices.ContainsFunc(l.Refs, func(w *Ref) bool { return w.Write && w.precedesAlong(r, coord) }):
@@ -257,7 +271,7 @@ func (b *body) chain(at level) float64 {
 			}
 		}
 	}
-	return longest
+	return longest * at.lanes()
 }
 
 // precedesAlong reports whether other reads what r touched some steps of coordinate c earlier.

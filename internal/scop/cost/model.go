@@ -47,6 +47,8 @@ type Model struct {
 	Boxes []*Box
 	// Temporaries gives for each array that will be contracted the number of statements that use it.
 	Temporaries map[*scop.Array]int
+	// Remainder returns that of an ordered loop around some statements.
+	Remainder func(l *looptree.Loop, statements []int) Remainder
 }
 
 // Sizes are other extents to price a tree with: the most for a coordinate of a statement.

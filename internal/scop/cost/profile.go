@@ -6,6 +6,7 @@ import (
 
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/internal/scop/looptree"
+	"github.com/polly-go/polly-go/internal/scop/spmd"
 	"github.com/polly-go/polly-go/ir"
 )
 
@@ -26,9 +27,15 @@ type Ref struct {
 	// Uneven are those along which it moves in steps of several sizes, as with i/2, and Clamped those
 	// along which it stops at the edges.
 	Uneven, Clamped looptree.Coords
+	// Data decides the address along Gathered, and along Selected picks among a few dense ones.
+	Gathered, Selected looptree.Coords
 	// Bytes is the size of an element, and Pitch the distance between two in the last subscript.
 	Bytes, Pitch float64
 
+	instr *ir.Instr
+	// repeats is how often one instance runs it, and masked are the coordinates along which only some lanes do.
+	repeats float64
+	masked  looptree.Coords
 	// latency is the longest way, in cycles, from a read to a store.
 	latency float64
 	// spread says how far apart the accesses that move in parallel with this one lie in each
@@ -59,6 +66,8 @@ type Profile struct {
 	Refs []*Ref
 	// LaneBytes is the size of its widest value, or 0 if it cannot be vectorized.
 	LaneBytes int
+	// Plain says that LLVM can vectorize it too.
+	Plain bool
 	// Reorderable says that it is a reduction which LLVM may vectorize.
 	Reorderable bool
 	// SetsErrno says that it takes a square root from the C library, which keeps LLVM from vectorizing it.
@@ -68,6 +77,13 @@ type Profile struct {
 	streams  []*Ref
 	ops      []op
 	branches int
+	// branching is what they cost in scalar code.
+	branching   float64
+	entry, exit *ir.Block
+	// boxedChain is the cycles for which a loop inside the statement waits for its own results, and
+	// staggered are the coordinates along which lanes leave it at different times.
+	boxedChain float64
+	staggered  looptree.Coords
 }
 
 // An op is one computation.
@@ -75,11 +91,15 @@ type op struct {
 	uses looptree.Coords
 	// cycles is for how long it keeps one of the two arithmetic units from the next.
 	cycles, latency float64
+	instr           *ir.Instr
+	// scalar says that it runs lane by lane, and divides that it needs the divider.
+	scalar, divides bool
 }
 
-// NewProfile describes st, whose accesses have the shapes in refs.
-func NewProfile(st *scop.Stmt, refs []*Ref) *Profile {
-	p := &Profile{Refs: refs}
+// NewProfile describes st, whose accesses have the shapes in refs. For a statement that only codegen can
+// put into lanes, along says what differs among them for each coordinate.
+func NewProfile(st *scop.Stmt, refs []*Ref, along []*spmd.Divergence) *Profile {
+	p := &Profile{Refs: refs, Plain: Vectorizable(st), entry: st.Body.Blocks[0], exit: st.Body.Blocks[len(st.Body.Blocks)-1]}
 	uses := map[ir.Value]looptree.Coords{}
 	for i, input := range st.Inputs {
 		if input.Index != nil {
@@ -87,7 +107,8 @@ func NewProfile(st *scop.Stmt, refs []*Ref) *Profile {
 		}
 	}
 	for _, r := range refs {
-		uses[st.Accesses[r.Access].Instr] |= r.Uses
+		r.instr, r.repeats = st.Accesses[r.Access].Instr, 1
+		uses[r.instr] |= r.Uses
 	}
 	for in := range st.Body.Instrs {
 		for _, arg := range in.Args {
@@ -100,10 +121,13 @@ func NewProfile(st *scop.Stmt, refs []*Ref) *Profile {
 		case ir.Load, ir.Store, ir.Ret:
 		default:
 			cycles, latency := timing(in)
-			p.ops = append(p.ops, op{uses[in], cycles, latency})
+			p.ops = append(p.ops, op{uses[in], cycles, latency, in, runsLaneByLane(st, in), Divides(in)})
 		}
 	}
-	if Vectorizable(st) {
+	if p.branching = branchCycles * float64(p.branches); len(along) > 0 {
+		p.weighBlocks(st, along)
+	}
+	if p.Plain || len(along) > 0 {
 		p.LaneBytes = laneBytes(st.Body)
 	}
 	for _, r := range refs {

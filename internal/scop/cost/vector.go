@@ -18,8 +18,8 @@ func IsLibraryRoot(st *scop.Stmt, in *ir.Instr) bool {
 		slices.ContainsFunc(st.Accesses, func(a *scop.Access) bool { return a.Instr == in && a.IsWrite() })
 }
 
-// Vectorizable reports whether several instances of st can run in the lanes of vector
-// instructions and give the same bits.
+// Vectorizable reports whether st is plain enough for any vectorizer: it has no loop, no address that it
+// computes itself, and only instructions that take vectors.
 func Vectorizable(st *scop.Stmt) bool {
 	if st.HasLoop() || slices.ContainsFunc(st.Accesses, func(a *scop.Access) bool { return !a.Exact && !IsLibraryRoot(st, a.Instr) }) {
 		return false
@@ -71,4 +71,17 @@ func Elementwise(call *ir.Instr) (string, bool) {
 		return name, true
 	}
 	return "", false
+}
+
+// Divides reports whether in is a floating-point division or square root, which are slow in any vector.
+func Divides(in *ir.Instr) bool { return in.Op == ir.FDiv || strings.Contains(in.Callee(), "sqrt") }
+
+// runsLaneByLane reports whether no processor has in for vectors.
+func runsLaneByLane(st *scop.Stmt, in *ir.Instr) bool {
+	if in.Op == ir.SDiv || in.Op == ir.UDiv || in.Op == ir.SRem || in.Op == ir.URem {
+		_, constant := ir.IntValue(in.Args[1])
+		return !constant || in.Typ.Bits > 32
+	}
+	_, elementwise := Elementwise(in)
+	return in.Op == ir.FRem || in.Call != nil && !elementwise && !IsLibraryRoot(st, in)
 }

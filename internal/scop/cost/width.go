@@ -3,6 +3,7 @@ package cost
 import (
 	"slices"
 
+	"github.com/polly-go/polly-go/internal/scop/spmd"
 	"github.com/polly-go/polly-go/ir"
 )
 
@@ -14,19 +15,23 @@ func laneBytes(body *ir.Func) int {
 	for _, in := range instrs {
 		filled[in] = filledBits(in, filled)
 	}
-	widest := 0
+	// data holds the values that are more than a part of an address, which needs no lanes.
+	widest, data := 0, map[ir.Value]bool{}
 	for _, in := range slices.Backward(instrs) {
+		address := !data[in] && spmd.IsAddressArithmetic(in)
 		for _, arg := range in.Args {
+			data[arg] = data[arg] || !address && arg.Type().Kind != ir.Pointer
 			bits := arg.Type().Bits
 			if slices.Contains([]ir.Opcode{ir.Trunc, ir.Add, ir.Sub, ir.Mul, ir.And, ir.Or, ir.Xor, ir.Select, ir.Phi}, in.Op) {
 				bits = min(bits, used[in])
 			}
 			used[arg] = max(used[arg], bits)
 		}
-		switch in.Op {
-		case ir.Load:
+		switch {
+		case address:
+		case in.Op == ir.Load:
 			widest = max(widest, in.Typ.Bits)
-		case ir.Store:
+		case in.Op == ir.Store:
 			widest = max(widest, in.Args[0].Type().Bits)
 		default:
 			widest = max(widest, min(filled[in], used[in]))

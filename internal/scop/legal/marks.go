@@ -42,10 +42,10 @@ func markedLoops(n *scop.Node) []*scop.Node {
 	return loops
 }
 
-func claimsParallel(loop *scop.Loop) bool { return loop.Parallel || loop.Threads || loop.Vector > 1 }
+func claimsParallel(loop *scop.Loop) bool { return loop.Parallel || loop.Threads || loop.Vector > 1 && !loop.Ordered }
 
 func (c *checker) loopHolds(loop *scop.Node, touches []dataflow.Touch) error {
-	if claimsParallel(loop.Loop) || loop.Loop.Jam > 1 {
+	if claimsParallel(loop.Loop) || loop.Loop.Jam > 1 && !loop.Loop.Ordered {
 		for crossing := range dataflow.Crossings(touches, loop, c.context) {
 			if err := c.mayCross(loop, crossing); err != nil {
 				return err
@@ -56,8 +56,6 @@ func (c *checker) loopHolds(loop *scop.Node, touches []dataflow.Touch) error {
 		depth := t.Depth(loop)
 		switch {
 		case depth < 0:
-		case loop.Loop.Lanes() > 1 && t.Array.Private > depth && t.Array.Class != scop.Register:
-			return fmt.Errorf("%s is private to a loop that is vectorized or jammed, which only a register may be", t.Array.Name)
 		case slices.Contains(loop.Loop.Pack, t.Ref) && (t.Access.IsWrite() || !t.Access.Exact):
 			return fmt.Errorf("access %d of %s is marked for packing, but is no exact read", t.Ref.Access, t.Ref.Stmt)
 		case slices.Contains(loop.Loop.Held, t.Ref):

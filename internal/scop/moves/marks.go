@@ -39,16 +39,23 @@ func (m Thread) apply(t *looptree.Tree, statement string) (*looptree.Tree, error
 	return mark(t, statement, m.Loop, func(l *scop.Loop) { l.Parallel, l.Threads = true, true })
 }
 
-// Vectorize runs iterations of a parallel loop in the lanes of vector instructions.
+// Vectorize runs iterations of a parallel loop in the lanes of vector instructions. An ordered one
+// need not be parallel: what depends on earlier iterations takes the lanes one by one.
 type Vectorize struct {
-	Loop  string
-	Lanes int
+	Loop    string
+	Lanes   int
+	Ordered bool
 }
 
-func (m Vectorize) String() string { return fmt.Sprint("vectorize ", m.Loop, " ", m.Lanes) }
+func (m Vectorize) String() string {
+	if m.Ordered {
+		return fmt.Sprint("vectorize ", m.Loop, " ", m.Lanes, " ordered")
+	}
+	return fmt.Sprint("vectorize ", m.Loop, " ", m.Lanes)
+}
 
 func (m Vectorize) apply(t *looptree.Tree, statement string) (*looptree.Tree, error) {
-	return mark(t, statement, m.Loop, func(l *scop.Loop) { l.Parallel, l.Vector = true, m.Lanes })
+	return mark(t, statement, m.Loop, func(l *scop.Loop) { l.Parallel, l.Vector, l.Ordered = l.Parallel || !m.Ordered, m.Lanes, m.Ordered })
 }
 
 // Jam unrolls a loop, and runs the copies, each an iteration or a vector, in step through the inner loops.

@@ -221,7 +221,7 @@ func (p *parser) actions() map[string]func() Action {
 		},
 		"parallel":  func() Action { return Parallel{p.loop()} },
 		"thread":    func() Action { return Thread{p.loop()} },
-		"vectorize": func() Action { return Vectorize{p.loop(), copies()} },
+		"vectorize": func() Action { return Vectorize{p.loop(), copies(), p.accept("ordered")} },
 		"jam":       func() Action { return Jam{p.loop(), copies()} },
 		"unroll":    func() Action { return Unroll{p.loop(), copies()} },
 		"pack":      func() Action { return Pack{list(p, p.name, "at"), at()} },

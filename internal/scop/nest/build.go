@@ -7,6 +7,7 @@ import (
 	"github.com/polly-go/polly-go/internal/isl"
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/internal/scop/dataflow"
+	"github.com/polly-go/polly-go/internal/scop/spmd"
 )
 
 // maxSeparated is the most statements for which an innermost loop is split into ranges free of
@@ -25,6 +26,7 @@ type builder struct {
 	// explain asks for the dependences of every loop, and for what only people need.
 	explain    bool
 	kinds      map[*scop.Node]loopKind
+	remainders map[*scop.Node]spmd.Ordered
 	reductions []dataflow.Reduction
 }
 
@@ -36,6 +38,7 @@ func build(a *isl.Arena, s *scop.Scop, explain bool) []*Node {
 	b := &builder{
 		a: a, s: s, context: s.Context(a), runs: dataflow.Runs(a, s), explain: explain,
 		byName: map[string]*dataflow.Run{}, targets: map[*dataflow.Run][][]target{}, kinds: map[*scop.Node]loopKind{},
+		remainders: map[*scop.Node]spmd.Ordered{},
 	}
 	b.runs = slices.DeleteFunc(b.runs, func(r *dataflow.Run) bool { return r.Times.IntersectParams(b.context).IsEmpty() })
 	if len(b.runs) == 0 {

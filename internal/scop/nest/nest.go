@@ -9,6 +9,7 @@ import (
 
 	"github.com/polly-go/polly-go/internal/isl"
 	"github.com/polly-go/polly-go/internal/scop"
+	"github.com/polly-go/polly-go/internal/scop/spmd"
 )
 
 // A Node is a loop, a condition or a statement.
@@ -53,6 +54,8 @@ func (s *Site) Plain(access int) (Case, bool) {
 type Loop struct {
 	isl.For
 	Marks scop.Loop
+	// Remainder has the instructions that take the lanes of an ordered loop one by one.
+	Remainder spmd.Ordered
 
 	innermost, parallel, reductionParallel, insideParallel bool
 }

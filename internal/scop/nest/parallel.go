@@ -6,6 +6,7 @@ import (
 	"github.com/polly-go/polly-go/internal/isl"
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/internal/scop/dataflow"
+	"github.com/polly-go/polly-go/internal/scop/spmd"
 )
 
 // A loopKind says what dependences a loop of the schedule carries.
@@ -20,12 +21,23 @@ const (
 func (b *builder) loop(ast *isl.AST, insideParallel bool) *Loop {
 	node := b.byName[firstCall(ast).Name].Loops[ast.For.Depth]
 	l := &Loop{For: *ast.For, Marks: *node.Loop, innermost: !hasLoop(ast.Body), insideParallel: insideParallel}
-	l.parallel = l.Marks.Parallel || l.Marks.Threads || l.Marks.Vector > 1
+	l.parallel = l.Marks.Parallel || l.Marks.Threads || l.Marks.Vector > 1 && !l.Marks.Ordered
+	if l.Marks.Ordered && !l.parallel && !b.explain {
+		l.Remainder = b.remainder(node)
+	}
 	if b.explain && !l.parallel {
 		kind := b.kind(node)
 		l.parallel, l.reductionParallel = kind == parallel, kind == reductionParallel
 	}
 	return l
+}
+
+func (b *builder) remainder(node *scop.Node) spmd.Ordered {
+	if b.remainders[node] == nil {
+		inside := slices.DeleteFunc(slices.Clone(b.runs), func(r *dataflow.Run) bool { return r.Depth(node) < 0 })
+		b.remainders[node] = spmd.Analyze(dataflow.Touches(b.a, b.s, inside), node, b.context).Ordered()
+	}
+	return b.remainders[node]
 }
 
 func (b *builder) kind(node *scop.Node) loopKind {

@@ -81,6 +81,7 @@ func (l *Loop) comment() string {
 	note(l.IsReductionParallel(), "reduction-parallel")
 	note(l.IsExecutedInParallel(), "executed-in-parallel")
 	note(l.Marks.Vector > 1, fmt.Sprintf("vector=%d", l.Marks.Vector))
+	note(l.Marks.Ordered, "ordered")
 	note(l.Marks.Jam > 1, fmt.Sprintf("jam=%d", l.Marks.Jam))
 	note(l.Marks.Unroll > 1, fmt.Sprintf("unroll=%d", l.Marks.Unroll))
 	note(len(l.Marks.Held) > 0, fmt.Sprintf("held=%d", len(l.Marks.Held)))

@@ -204,7 +204,7 @@ func (g *group) size() int {
 }
 
 func (g *group) mayJam() bool {
-	return !slices.ContainsFunc(g.pieces, func(p *piece) bool { return p.hints.NoJam })
+	return !slices.ContainsFunc(g.pieces, func(p *piece) bool { return p.hints.NoJam || p.box.HasLoop() })
 }
 
 // lanes returns how many instances of g fit a vector of so many bytes, or 0 if it cannot be vectorized.

@@ -25,6 +25,8 @@ type nest struct {
 	scalars map[*scop.Array]bool
 	carried map[carrier]bool
 	whole   *group
+	// remainders keeps those that have been worked out.
+	remainders map[string]*remainder
 	// source is the tree of the program as it is written.
 	source *looptree.Tree
 
@@ -108,6 +110,8 @@ func (n *nest) sourceTree(statements []*statement, depth int, informed bool) *lo
 
 func (n *nest) setCosts() {
 	n.costs = &cost.Model{Target: n.Target, Weights: cost.Nominal(), Temporaries: map[*scop.Array]int{}}
+	n.remainders = map[string]*remainder{}
+	n.costs.Remainder = func(l *looptree.Loop, statements []int) cost.Remainder { return n.remainder(l, statements).Remainder }
 	for _, st := range n.statements {
 		n.costs.Boxes = append(n.costs.Boxes, &st.box)
 		n.ideal += n.whole.weight(st) * idealCycles

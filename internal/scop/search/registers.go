@@ -25,7 +25,7 @@ func (k *kernel) registerBlocked() *draft {
 		// Smaller blocks come first, and win ties.
 		const gain = 1.01
 		rest := k.others(b.down, b.across)
-		c.offer(k.blocked(k.startFor(b), b, rest...), gain)
+		c.offerTransposed(k.blocked(k.startFor(b), b, rest...), gain)
 		if b.across == nil || len(k.parallel) == 1 {
 			continue
 		}

@@ -60,7 +60,7 @@ func (n *nest) describe(st *statement, reductions []dataflow.Reduction) {
 	var refs []*cost.Ref
 	var subscripts []subscript
 	for _, t := range st.touches {
-		if cost.IsLibraryRoot(st.Stmt, t.Access.Instr) || slices.ContainsFunc(refs, func(r *cost.Ref) bool { return r.Access == t.Ref.Access }) {
+		if t.Access.Instr.Call != nil && t.Array.Label == "errno" || slices.ContainsFunc(refs, func(r *cost.Ref) bool { return r.Access == t.Ref.Access }) {
 			continue
 		}
 		r, exact := n.shape(st, t)
@@ -84,7 +84,7 @@ func (n *nest) describe(st *statement, reductions []dataflow.Reduction) {
 			}
 		}
 	}
-	st.box = cost.Box{Profile: cost.NewProfile(st.Stmt, refs)}
+	st.box = cost.Box{Profile: cost.NewProfile(st.Stmt, refs, n.divergences(st, refs))}
 	st.box.Reorderable = slices.ContainsFunc(reductions, func(r dataflow.Reduction) bool { return r.Stmt == st.Stmt && r.Reorderable })
 	if st.hints.NoVectorize {
 		st.box.LaneBytes = 0

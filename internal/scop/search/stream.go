@@ -30,7 +30,7 @@ func (k *kernel) innermost(d *draft, x *axis, outer ...string) *draft {
 func (k *kernel) plainRows(c *choice, x *axis) {
 	rest := k.others(x)
 	c.offer(k.innermost(k.along(x), x, rest...), 1.02)
-	if k.lanes > 1 && slices.ContainsFunc(k.g.pieces, func(p *piece) bool { return p.box.SetsErrno }) {
+	if k.lanes > 1 && !k.g.suitsLLVM() {
 		c.offer(k.innermost(k.along(x).vectorize(k.name(x), k.lanes), x, rest...), margin)
 	}
 	d := k.along(x)
@@ -67,7 +67,7 @@ func (k *kernel) strips(c *choice, x *axis) {
 	for _, y := range k.parallel {
 		if lanes := min(k.lanes, cost.Streams); y != x && k.isDense(y, true) {
 			d := k.innermost(k.along(y), x, append(k.others(x, y), k.name(y))...)
-			c.offer(d.vectorize(k.name(y), lanes).jam(k.name(y), cost.Streams/lanes), 1)
+			c.offerTransposed(d.vectorize(k.name(y), lanes).jam(k.name(y), cost.Streams/lanes), 1)
 		}
 	}
 }

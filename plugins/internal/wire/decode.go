@@ -327,7 +327,7 @@ func DecodeLoop(m *pb.Loop) scop.Loop {
 	}
 	return scop.Loop{
 		Parallel: m.GetParallel(), Threads: m.GetThreads(), Vector: int(m.GetVector()), Jam: int(m.GetJam()), Unroll: int(m.GetUnroll()),
-		Pack: each(m.GetPack(), ref), Held: each(m.GetHeld(), ref),
+		Ordered: m.GetOrdered(), Pack: each(m.GetPack(), ref), Held: each(m.GetHeld(), ref),
 	}
 }
 

@@ -187,7 +187,7 @@ func EncodeNode(n *scop.Node) *pb.Node {
 	if l := n.Loop; l != nil {
 		m.Kind = &pb.Node_Loop{Loop: &pb.Loop{
 			Parallel: l.Parallel, Threads: l.Threads, Vector: int32(l.Vector), Jam: int32(l.Jam), Unroll: int32(l.Unroll),
-			Pack: each(l.Pack, EncodeRef), Held: each(l.Held, EncodeRef),
+			Ordered: l.Ordered, Pack: each(l.Pack, EncodeRef), Held: each(l.Held, EncodeRef),
 		}}
 	}
 	if n.Leaf != nil {

@@ -12,12 +12,11 @@
 package pollygov1
 
 import (
+	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
+	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
-
-	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
-	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 )
 
 const (
@@ -1904,7 +1903,9 @@ type Loop struct {
 	// Reads whose values the pass `storage` copies into a dense buffer before the loop starts.
 	Pack []*AccessRef `protobuf:"bytes,6,rep,name=pack,proto3" json:"pack,omitempty"`
 	// Accesses whose element stays in a register while the loop runs.
-	Held          []*AccessRef `protobuf:"bytes,7,rep,name=held,proto3" json:"held,omitempty"`
+	Held []*AccessRef `protobuf:"bytes,7,rep,name=held,proto3" json:"held,omitempty"`
+	// Lets a loop that is not parallel have vectors: what depends on earlier iterations takes the lanes one by one.
+	Ordered       bool `protobuf:"varint,8,opt,name=ordered,proto3" json:"ordered,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1986,6 +1987,13 @@ func (x *Loop) GetHeld() []*AccessRef {
 		return x.Held
 	}
 	return nil
+}
+
+func (x *Loop) GetOrdered() bool {
+	if x != nil {
+		return x.Ordered
+	}
+	return false
 }
 
 // An AccessRef names an access by its statement and its position there.
@@ -2301,7 +2309,7 @@ const file_pollygo_v1_model_proto_rawDesc = "" +
 	"\x04kind\"8\n" +
 	"\x04Leaf\x12\x1c\n" +
 	"\tstatement\x18\x01 \x01(\tR\tstatement\x12\x12\n" +
-	"\x04time\x18\x02 \x01(\tR\x04time\"\xd4\x01\n" +
+	"\x04time\x18\x02 \x01(\tR\x04time\"\xee\x01\n" +
 	"\x04Loop\x12\x1a\n" +
 	"\bparallel\x18\x01 \x01(\bR\bparallel\x12\x18\n" +
 	"\athreads\x18\x02 \x01(\bR\athreads\x12\x16\n" +
@@ -2309,7 +2317,8 @@ const file_pollygo_v1_model_proto_rawDesc = "" +
 	"\x03jam\x18\x04 \x01(\x05R\x03jam\x12\x16\n" +
 	"\x06unroll\x18\x05 \x01(\x05R\x06unroll\x12)\n" +
 	"\x04pack\x18\x06 \x03(\v2\x15.pollygo.v1.AccessRefR\x04pack\x12)\n" +
-	"\x04held\x18\a \x03(\v2\x15.pollygo.v1.AccessRefR\x04held\"A\n" +
+	"\x04held\x18\a \x03(\v2\x15.pollygo.v1.AccessRefR\x04held\x12\x18\n" +
+	"\aordered\x18\b \x01(\bR\aordered\"A\n" +
 	"\tAccessRef\x12\x1c\n" +
 	"\tstatement\x18\x01 \x01(\tR\tstatement\x12\x16\n" +
 	"\x06access\x18\x02 \x01(\x05R\x06access\"~\n" +

@@ -101,6 +101,18 @@ func (b *Builder) Aside(f func()) {
 	b.Block, b.Func.Blocks = block, b.Func.Blocks[:blocks]
 }
 
+// Before puts the code of f, which has no branch, ahead of an instruction that is already there.
+func (b *Builder) Before(next *ir.Instr, f func()) {
+	block, known, recent, location := b.Block, b.known, b.recent, b.Location
+	b.Block, b.known, b.recent, b.Location = &ir.Block{}, map[string]ir.Value{}, nil, next.Metadata("dbg")
+	f()
+	for _, in := range b.Block.Instrs {
+		in.Block = next.Block
+	}
+	next.Block.Instrs = slices.Insert(next.Block.Instrs, slices.Index(next.Block.Instrs, next), b.Block.Instrs...)
+	b.Block, b.known, b.recent, b.Location = block, known, recent, location
+}
+
 // Binary returns x op y.
 func (b *Builder) Binary(op ir.Opcode, x, y ir.Value, flags ...string) ir.Value {
 	return b.Pure(&ir.Instr{Op: op, Typ: x.Type(), Flags: flags, Args: []ir.Value{x, y}})

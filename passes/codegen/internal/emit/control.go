@@ -23,9 +23,7 @@ func (b *Builder) Return(value ...ir.Value) { b.Add(&ir.Instr{Op: ir.Ret, Args: 
 func (b *Builder) Require(cond ir.Value) { b.require(cond) }
 
 // RequireRarely is Require, and has LLVM lay out code and allocate registers for the case that cond fails.
-func (b *Builder) RequireRarely(cond ir.Value) {
-	b.require(cond, ir.Attachment{Kind: "prof", Node: b.Patch.Node(`!{!"branch_weights", i32 1, i32 2000}`)})
-}
+func (b *Builder) RequireRarely(cond ir.Value) { b.require(cond, b.unlikely()) }
 
 func (b *Builder) require(cond ir.Value, meta ...ir.Attachment) {
 	if n, ok := ir.IntValue(cond); ok && n != 0 {
@@ -51,6 +49,20 @@ func (b *Builder) If(cond ir.Value, then, otherwise func()) {
 		}
 	}
 	b.Choose(cond, arm(then), arm(otherwise))
+}
+
+// Rarely is If for a condition that seldom holds, so that its code takes no registers from the rest.
+func (b *Builder) Rarely(cond ir.Value, then func()) {
+	before := b.Block
+	b.If(cond, then, nil)
+	if _, constant := ir.IntValue(cond); !constant {
+		branch := before.Terminator()
+		branch.Meta = append(branch.Meta, b.unlikely())
+	}
+}
+
+func (b *Builder) unlikely() ir.Attachment {
+	return ir.Attachment{Kind: "prof", Node: b.Patch.Node(`!{!"branch_weights", i32 1, i32 2000}`)}
 }
 
 // Choose runs one of two arms and returns its value. The arms give a value of one type, or both nil.
@@ -79,6 +91,22 @@ func (b *Builder) Choose(cond ir.Value, then, otherwise func() ir.Value) ir.Valu
 	return b.Add(phi)
 }
 
+// Repeat runs body until it returns false.
+func (b *Builder) Repeat(hints []string, body func() ir.Value) {
+	header, exit := b.NewBlock("repeat"), b.NewBlock("done")
+	b.Jump(header)
+	b.Enter(header)
+	b.Scoped(func() { b.hinted(b.Branch(body(), header, exit), hints) })
+	b.Enter(exit)
+}
+
+func (b *Builder) hinted(latch *ir.Instr, hints []string) {
+	if len(hints) > 0 {
+		node := b.Patch.Node("distinct !{" + ir.Self + ", " + strings.Join(hints, ", ") + "}")
+		latch.Meta = append(latch.Meta, ir.Attachment{Kind: "llvm.loop", Node: node})
+	}
+}
+
 // Loop runs body for first, first+step, … up to last, and returns the first value that it did not
 // run. The hints are the properties of its llvm.loop node.
 func (b *Builder) Loop(first, last Int, step int64, hints []string, body func(Int)) Int {
@@ -95,11 +123,7 @@ func (b *Builder) Loop(first, last Int, step int64, hints []string, body func(In
 	b.Scoped(func() {
 		body(Int{base: counter, limit: limit})
 		next := b.Binary(ir.Add, counter, ir.IntConst(from.Type(), step), "nsw")
-		latch := b.Branch(b.Compare("sle", next, to), header, exit)
-		if len(hints) > 0 {
-			node := b.Patch.Node("distinct !{" + ir.Self + ", " + strings.Join(hints, ", ") + "}")
-			latch.Meta = append(latch.Meta, ir.Attachment{Kind: "llvm.loop", Node: node})
-		}
+		b.hinted(b.Branch(b.Compare("sle", next, to), header, exit), hints)
 		counter.Args, counter.Targets = []ir.Value{from, next}, []*ir.Block{before, b.Block}
 	})
 	b.Enter(exit)

@@ -2,6 +2,7 @@ package emit
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/polly-go/polly-go/ir"
@@ -41,6 +42,11 @@ func (b *Builder) Advance(pointer ir.Value, bytes Int) ir.Value {
 		step(ir.IntConst(ir.IntType(64), bytes.offset))
 	}
 	return pointer
+}
+
+// Word returns the integer v, extended to 64 bits, for the arithmetic of addresses. Poison stays poison.
+func (b *Builder) Word(v ir.Value, unsigned bool) Int {
+	return Int{base: b.extend(v, ir.IntType(64), unsigned), limit: math.Inf(1)}
 }
 
 // Load reads a value of type t; an alignment of 0 is that of t.

@@ -2,6 +2,7 @@ package emit
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/polly-go/polly-go/ir"
@@ -77,7 +78,44 @@ func (b *Builder) Shuffle(x, y ir.Value, lanes []int) ir.Value {
 	for i, lane := range lanes {
 		order[i] = ir.IntConst(ir.IntType(32), int64(lane))
 	}
-	return b.Pure(&ir.Instr{Op: ir.ShuffleVector, Typ: x.Type(), Args: []ir.Value{x, y, Constants(order)}})
+	return b.Pure(&ir.Instr{Op: ir.ShuffleVector, Typ: ir.VectorType(int64(len(lanes)), x.Type().Elem), Args: []ir.Value{x, y, Constants(order)}})
+}
+
+// Pick returns the given lanes of v.
+func (b *Builder) Pick(v ir.Value, lanes []int) ir.Value { return b.Shuffle(v, ir.Poison(v.Type()), lanes) }
+
+// Concat joins vectors of one type. Poison fills their number up to a power of two.
+func (b *Builder) Concat(vectors []ir.Value) ir.Value {
+	for len(vectors) > 1 {
+		lanes := make([]int, 2*vectors[0].Type().Len)
+		for i := range lanes {
+			lanes[i] = i
+		}
+		var joined []ir.Value
+		for pair := range slices.Chunk(vectors, 2) {
+			pair = append(pair, ir.Poison(pair[0].Type()))
+			joined = append(joined, b.Shuffle(pair[0], pair[1], lanes))
+		}
+		vectors = joined
+	}
+	return vectors[0]
+}
+
+// Transpose takes n vectors, n a power of two, as the rows of n × n squares side by side, and transposes each square.
+func (b *Builder) Transpose(rows []ir.Value) []ir.Value {
+	n, width := len(rows), int(rows[0].Type().Len)
+	for done := 1; done < n; done *= 2 {
+		zipped := make([]ir.Value, n)
+		for i := range zipped {
+			lanes := make([]int, width)
+			for lane := range lanes {
+				lanes[lane] = lane%2*width + lane/n*n + i%2*n/2 + lane%n/2
+			}
+			zipped[i] = b.Shuffle(rows[i/2], rows[i/2+n/2], lanes)
+		}
+		rows = zipped
+	}
+	return rows
 }
 
 func (b *Builder) shuffle(v, order ir.Value) ir.Value {

@@ -204,9 +204,10 @@ class Leaf(_message.Message):
     def __init__(self, statement: _Optional[str] = ..., time: _Optional[str] = ...) -> None: ...
 
 class Loop(_message.Message):
-    __slots__ = ["held", "jam", "pack", "parallel", "threads", "unroll", "vector"]
+    __slots__ = ["held", "jam", "ordered", "pack", "parallel", "threads", "unroll", "vector"]
     HELD_FIELD_NUMBER: _ClassVar[int]
     JAM_FIELD_NUMBER: _ClassVar[int]
+    ORDERED_FIELD_NUMBER: _ClassVar[int]
     PACK_FIELD_NUMBER: _ClassVar[int]
     PARALLEL_FIELD_NUMBER: _ClassVar[int]
     THREADS_FIELD_NUMBER: _ClassVar[int]
@@ -214,12 +215,13 @@ class Loop(_message.Message):
     VECTOR_FIELD_NUMBER: _ClassVar[int]
     held: _containers.RepeatedCompositeFieldContainer[AccessRef]
     jam: int
+    ordered: bool
     pack: _containers.RepeatedCompositeFieldContainer[AccessRef]
     parallel: bool
     threads: bool
     unroll: int
     vector: int
-    def __init__(self, parallel: bool = ..., threads: bool = ..., vector: _Optional[int] = ..., jam: _Optional[int] = ..., unroll: _Optional[int] = ..., pack: _Optional[_Iterable[_Union[AccessRef, _Mapping]]] = ..., held: _Optional[_Iterable[_Union[AccessRef, _Mapping]]] = ...) -> None: ...
+    def __init__(self, parallel: bool = ..., threads: bool = ..., vector: _Optional[int] = ..., jam: _Optional[int] = ..., unroll: _Optional[int] = ..., pack: _Optional[_Iterable[_Union[AccessRef, _Mapping]]] = ..., held: _Optional[_Iterable[_Union[AccessRef, _Mapping]]] = ..., ordered: bool = ...) -> None: ...
 
 class Node(_message.Message):
     __slots__ = ["children", "leaf", "loop"]
