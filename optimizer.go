@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/polly-go/polly-go/internal/profile"
 	"github.com/polly-go/polly-go/internal/scop/moves"
 	"github.com/polly-go/polly-go/ir"
 	"github.com/polly-go/polly-go/pipeline"
@@ -22,6 +23,7 @@ type Optimizer struct {
 	importer *scopfile.Importer
 	config   pipeline.Config
 	plans    []*moves.Plan
+	profile  *profile.Profile
 }
 
 // An OptionError is a mistake in the [Options], as opposed to one in a file or a plugin.
@@ -58,7 +60,7 @@ func (o *Optimizer) Run(ctx context.Context, module *ir.Module, visit func(*pipe
 		return nil, err
 	}
 	config := o.config
-	config.GivenPlans = plans.texts()
+	config.GivenPlans, config.Profile = plans.texts(), o.usageIn(module.SourceFile)
 	edits, err := pipeline.Run(ctx, module, config, func(result *pipeline.Result) {
 		plans.take(result)
 		visit(result)
@@ -79,6 +81,9 @@ func (o *Optimizer) UnusedFiles() []string {
 
 func (o *Optimizer) prepare(ctx context.Context) (err error) {
 	if o.plans, err = readPlans(o.options.Plans); err != nil {
+		return err
+	}
+	if err := o.prepareProfiles(); err != nil {
 		return err
 	}
 	if server := o.options.PassServer; len(server) > 0 {
@@ -131,11 +136,15 @@ func (o *Optimizer) plan() (err error) {
 		PrintAST: options.PrintAST, VerifyEach: options.VerifyEach, BisectLimit: options.BisectLimit,
 	}
 	table, tuned := o.Passes()
+	probes := ""
+	if options.ProfileDir != "" {
+		probes = ",probe"
+	}
 	switch {
 	case options.Passes != nil:
-		o.config.Plan, err = pipeline.NewPlan(table, *options.Passes)
+		o.config.Plan, err = pipeline.NewPlan(table, strings.TrimPrefix(*options.Passes+probes, ","))
 	case options.needsEveryModel():
-		o.config.Plan, err = pipeline.NewTunedPlan(table, tuned)
+		o.config.Plan, err = pipeline.NewTunedPlan(table, tuned+probes)
 	default:
 		o.config.Plan, err = pipeline.NewTunedPlan(table, quietPipeline)
 	}
@@ -148,7 +157,7 @@ func (o *Optimizer) plan() (err error) {
 
 // needsEveryModel reports whether single loops are shown, counted or transformed.
 func (o *Options) needsEveryModel() bool {
-	shown := !o.Quiet || o.PrintScops || o.PrintAST || len(o.PrintAfter) > 0 || o.ExportScops != ""
+	shown := !o.Quiet || o.PrintScops || o.PrintAST || len(o.PrintAfter) > 0 || o.ExportScops != "" || o.ProfileDir != ""
 	return shown || len(o.Plugins) > 0 || o.ImportScops != "" || o.BisectLimit != nil || o.ParallelForce
 }
 

@@ -36,5 +36,6 @@ func BuiltinPasses() []*pipeline.Pass {
 		schedule.New(),
 		expander.Storage(),
 		codegen.New(),
+		codegen.Probes(),
 	}
 }

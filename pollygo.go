@@ -45,6 +45,8 @@ type Options struct {
 	// ExportPlans is a directory for the plan of each nest, and Plans one with plans to use in place of the search.
 	ExportPlans, Plans string
 
+	// Profile is a directory with a profile, which says what to optimize and for which sizes.
+	Profile string
 	// PrintAfter names the passes, or "all", after which the models go into the log.
 	PrintAfter []string
 	// PrintScops logs each model as it was built, and PrintAST the generated loops.

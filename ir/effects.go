@@ -59,11 +59,8 @@ func (m *Module) callers() map[string][]string {
 		if sym.definition == nil && !strings.Contains(text, " alias ") {
 			continue
 		}
-		for t := range lex(text).tokens {
-			if t.kind == tokGlobal {
-				callee := canonical(t.text[1:])
-				callers[callee] = append(callers[callee], name)
-			}
+		for _, callee := range globalsIn(text) {
+			callers[callee] = append(callers[callee], name)
 		}
 	}
 	return callers

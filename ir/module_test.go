@@ -59,8 +59,8 @@ func TestSliceKeepsWhatPassesNeed(t *testing.T) {
 	if load.Line != 14 || m.Version() != 16 {
 		t.Errorf("the load is on line %d of a module of version %d, want 14 and 16", load.Line, m.Version())
 	}
-	if m.Node("!0") != nil || m.Node("!5") != nil || len(m.Definitions()) != 1 {
-		t.Errorf("the slice holds too much:\n%s", m.Source())
+	if m.Node("!0") != nil || m.Node("!5") == nil || len(m.Definitions()) != 1 {
+		t.Errorf("the slice should hold the types of variables, but not the compile unit or other functions:\n%s", m.Source())
 	}
 }
 

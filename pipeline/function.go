@@ -41,6 +41,7 @@ type journey struct {
 	settled []*scop.Scop
 	// overwhelmed are the nests that were too much for a pass.
 	overwhelmed []*Nest
+	usage       Usage
 }
 
 func (r *runner) runFunction(ctx context.Context, d *ir.Definition) (*Result, error) {
@@ -82,6 +83,9 @@ func (j *journey) read(d *ir.Definition) {
 		u.reject(u.location(), reasonUnreadable, "the function cannot be read: "+err.Error(), "")
 		return
 	}
+	if !j.consultProfiles(f) {
+		return
+	}
 	f.NameValues()
 	u.Func = f
 	if slices.Contains(j.Plan.Passes(), detectPass) {
@@ -103,6 +107,17 @@ func (j *journey) inline(d *ir.Definition) error {
 		j.unit.Module = slice
 	}
 	return err
+}
+
+// noteSealed tells the unit which of its variables the whole file keeps to itself.
+func (j *journey) noteSealed() {
+	u := j.unit
+	if len(u.Module.OwnVariables()) == 0 {
+		return
+	}
+	foreign := func(name string) bool { return u.Module.Variable(name) == nil }
+	u.SealedVariables = slices.DeleteFunc(slices.Clone(j.sealed().Variables), foreign)
+	u.SealedOwners = slices.DeleteFunc(slices.Clone(j.sealed().Owners), foreign)
 }
 
 // take runs one step.
@@ -131,6 +146,9 @@ func (j *journey) take(ctx context.Context, s step) error {
 		j.noteOverwhelmed(given, remarks, failures)
 		j.recordModels()
 	}
+	if name == detectPass {
+		j.dropCold()
+	}
 	if name == modelPass && j.BisectLimit != nil {
 		j.dropPastBisectLimit()
 	}
@@ -148,6 +166,9 @@ func (j *journey) take(ctx context.Context, s step) error {
 func (j *journey) prepare(s step) {
 	if s.pass.Name == detectPass {
 		j.unit.Detections = nil
+	}
+	if s.pass.Name == modelPass && len(j.unit.Detections) > 0 {
+		j.noteSealed()
 	}
 	if s.pass.Name == codegenPass {
 		j.unit.Scops, j.settled = slices.Concat(j.settled, j.unit.Scops), nil

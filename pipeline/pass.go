@@ -90,6 +90,10 @@ type Settings struct {
 	Budget uint64
 	// PlansPerNest is how many plans schedule records for a nest, if more than the one that it chose.
 	PlansPerNest int
+	// NoTrials keeps the program from timing new code against the original.
+	NoTrials bool
+	// ProfileDir, unless empty, is where the program adds to a profile when it exits.
+	ProfileDir string
 }
 
 // A Unit is one function on its way through the pipeline. It holds all that one pass hands the next.
@@ -102,6 +106,13 @@ type Unit struct {
 	Settings Settings
 	// GivenPlans is the text of the user's plans for the function.
 	GivenPlans string
+	// SealedVariables are those of the file whose address no function stores or passes on. SealedOwners
+	// are those among them that hold the only pointer to some memory.
+	SealedVariables, SealedOwners []string
+	// SourceFile and Fingerprint tell the function from others of its name, in a profile.
+	SourceFile, Fingerprint string
+	// Hot lists the nests in which a profile has seen time spent.
+	Hot []HotNest
 
 	Detections []*scop.DetectionContext
 	Scops      []*scop.Scop
@@ -112,6 +123,12 @@ type Unit struct {
 	Remarks  []remark.Remark
 	Failures []Failure
 	Patch    ir.Patch
+}
+
+// A HotNest is known by the number of its first loop. Sizes has the usual values of its parameters, by their isl names.
+type HotNest struct {
+	Number int
+	Sizes  map[string]int64
 }
 
 // A NestPlan is the text of a plan for the SCoP whose region has that entry block.

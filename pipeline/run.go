@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/polly-go/polly-go/internal/analysis/alias"
 	"github.com/polly-go/polly-go/internal/remark"
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/ir"
@@ -20,6 +21,8 @@ type Config struct {
 	Selects func(name string) bool
 	// GivenPlans has the text of the user's plans, by the unquoted name of their function.
 	GivenPlans map[string]string
+	// Profile, unless nil, says what a profile has seen of a function, given its unquoted name.
+	Profile func(function, fingerprint string) Usage
 	// PrintAfter names the passes after which the models, or else the function, go into Result.Log.
 	PrintAfter []string
 	// PrintAST puts the generated loops there too.
@@ -69,7 +72,7 @@ func Run(ctx context.Context, m *ir.Module, config Config, visit func(*Result)) 
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 
-	r := &runner{Config: config, module: m}
+	r := &runner{Config: config, module: m, sealed: sync.OnceValue(func() alias.Sealed { return alias.FindSealed(m) })}
 	tasks := make(chan *task, maxUnvisited)
 	workers.Go(func() { r.startAll(ctx, &workers, tasks) })
 	var edits []ir.Edit
@@ -89,6 +92,8 @@ func Run(ctx context.Context, m *ir.Module, config Config, visit func(*Result)) 
 type runner struct {
 	Config
 	module *ir.Module
+	// sealed reads much of the module, so it waits for a function that has a use for it.
+	sealed func() alias.Sealed
 	// modelled counts the SCoPs so far, if there is a BisectLimit.
 	modelled int
 }

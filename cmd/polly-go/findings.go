@@ -1,9 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -109,10 +111,15 @@ func (f *findings) write() error {
 	files := []file{
 		{f.opts.stats, f.stats.Write},
 		{f.opts.remarksYAML, func(w io.Writer) error { return report.WriteYAML(w, f.remarks) }},
-		{f.opts.report, func(w io.Writer) error { return report.WritePage(w, []*report.Chapter{f.chapter}) }},
+		{f.opts.report, func(w io.Writer) error {
+			return report.WritePage(w, report.Build{Chapters: []*report.Chapter{f.chapter}})
+		}},
 	}
 	if f.opts.reportDir != "" {
 		path, err := chapterPath(f.opts.reportDir, f.chapter)
+		if dir := cmp.Or(f.opts.ProfileDir, f.opts.Profile); dir != "" && err == nil {
+			f.chapter.ProfileDir, err = filepath.Abs(dir)
+		}
 		if err != nil {
 			return err
 		}

@@ -42,7 +42,7 @@ func commands() []command {
 			details: "COMPILER may be ccache, followed by the compiler. " + wrapperFlags},
 		{name: "rustc", arguments: "RUSTC ARGS...", summary: "wrap rustc",
 			details: "For Cargo, set RUSTC_WRAPPER=polly-go-rustc and build with --release. Flags of the optimizer go into $POLLY_GO_FLAGS."},
-		{name: "report", arguments: "DIR [flags]", summary: "make one report of what -report-dir gathered",
+		{name: "report", arguments: "DIR... [flags]", summary: "make one report of what -report-dir and a profile gathered",
 			details: "Build with -fpolly-go-report-dir=DIR first, where DIR is an absolute path. The page is one file that loads nothing.",
 			flags:   new(reportOptions).flagSet, run: reportCommand},
 		{name: "doctor", summary: "show the tools that were found, and try them",

@@ -18,7 +18,7 @@ func layers() [][]string {
 	return [][]string{
 		{"ir", "internal/isl", "internal/remark", "proto", "internal/toolchain"},
 		{"internal/analysis"},
-		{"internal/scop", "internal/driver"},
+		{"internal/scop", "internal/driver", "internal/profile"},
 		{"pipeline"},
 		{"passes", "plugins", "internal/report"},
 		{library, "internal/testkit"},

@@ -7,6 +7,7 @@ import (
 	"io"
 	"time"
 
+	"github.com/polly-go/polly-go/internal/remark"
 	"github.com/polly-go/polly-go/ir"
 	"github.com/polly-go/polly-go/pipeline"
 )
@@ -27,17 +28,19 @@ func optimize(ctx context.Context, opts *options, std streams) error {
 	found.times["scan"] = time.Since(start)
 
 	var refused []string
+	warnings := optimizer.Warnings()
 	edits, err := optimizer.Run(ctx, module, func(result *pipeline.Result) {
-		refused = append(refused, refusedPlans(module, result)...)
+		refused = append(refused, messagesFor(remark.PlanRefused, module, result)...)
+		warnings = append(warnings, messagesFor(remark.StaleProfile, module, result)...)
 		found.add(result)
 	})
 	if err != nil {
 		return err
 	}
-	for _, message := range refused {
-		if opts.strict {
-			return errors.New(message)
-		}
+	if opts.strict && len(refused) > 0 {
+		return errors.New(refused[0])
+	}
+	for _, message := range append(warnings, refused...) {
 		fmt.Fprintln(std.err, "polly-go: warning:", message)
 	}
 	for _, path := range optimizer.UnusedFiles() {

@@ -8,6 +8,7 @@ import (
 
 	pollygo "github.com/polly-go/polly-go"
 	"github.com/polly-go/polly-go/internal/driver"
+	"github.com/polly-go/polly-go/internal/profile"
 )
 
 // inspectWrapperFlags is the [driver.Inspector] of this program's flags.
@@ -21,7 +22,9 @@ func inspectWrapperFlags(flags []string) (inputs []string, err error) {
 	}
 	// Only a running plugin knows its passes, so with one the list goes unchecked.
 	if len(opts.pluginPaths()) == 0 {
-		optimizer, err := pollygo.New(context.Background(), opts.Options)
+		checked := opts.Options
+		checked.Profile = "" // it may be long, and the optimizer will read it
+		optimizer, err := pollygo.New(context.Background(), checked)
 		if err != nil {
 			return nil, err
 		}
@@ -30,7 +33,7 @@ func inspectWrapperFlags(flags []string) (inputs []string, err error) {
 	return opts.inputs()
 }
 
-// inputs lists the plugins, the plans and the imported models.
+// inputs lists the plugins, the plans, the profile and the imported models.
 func (o *options) inputs() ([]string, error) {
 	paths := o.pluginPaths()
 	if o.Plans != "" {
@@ -39,6 +42,9 @@ func (o *options) inputs() ([]string, error) {
 			return nil, err
 		}
 		paths = append(paths, plans...)
+	}
+	if profile.Exists(o.Profile) {
+		paths = append(paths, profile.Path(o.Profile))
 	}
 	if o.ImportScops == "" {
 		return paths, nil

@@ -3,6 +3,7 @@ package driver
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -78,6 +79,12 @@ func (o *options) add(word string) {
 	case "-identity":
 		o.identify = true
 	default:
+		// The program holds this path in full, so it is a part of what a cache must tell apart.
+		if dir, ok := strings.CutPrefix(flag, "-profile-generate="); ok && dir != "" {
+			if full, err := filepath.Abs(dir); err == nil {
+				flag = "-profile-generate=" + full
+			}
+		}
 		o.flags = append(o.flags, flag)
 	}
 }
@@ -110,7 +117,7 @@ func (o *options) writesFiles() bool {
 
 // explains reports whether the user will read about the loops, and so needs source lines and names.
 func (o *options) explains() bool {
-	return o.writesFiles() || o.isSet("remarks", "print-scops", "print-ast", "print-after", "import-scops")
+	return o.writesFiles() || o.isSet("remarks", "print-scops", "print-ast", "print-after", "import-scops", "profile-generate")
 }
 
 // optimizerFlags returns the flags for a run of the optimizer.

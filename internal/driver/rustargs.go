@@ -91,7 +91,10 @@ func (a rustArgs) without(names ...string) []string {
 
 // generatesCode tells a build from a check or a question.
 func (a rustArgs) generatesCode() bool {
-	return a.has("--crate-name") && a.has("--out-dir") && !a.has("--print") &&
+	// A program is optimized on its way to the linker. A library is looked for where Cargo has it put.
+	isProgram := slices.ContainsFunc(a, func(o rustOption) bool { return strings.HasSuffix(o.name, ".rs") }) &&
+		!slices.ContainsFunc(a.list("--crate-type"), func(kind string) bool { return kind != "bin" })
+	return (isProgram || a.has("--crate-name") && a.has("--out-dir")) && !a.has("--print") &&
 		(!a.has("--emit") || slices.Contains(a.list("--emit"), "link"))
 }
 

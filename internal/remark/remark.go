@@ -26,6 +26,8 @@ const (
 	AlreadyScheduled Reason = "already-scheduled"
 	// PlanRefused says that a plan which the user gave is not legal, or does not fit.
 	PlanRefused Reason = "plan-refused"
+	// StaleProfile says that a function has changed since the profile was made.
+	StaleProfile Reason = "stale-profile"
 )
 
 // OnlyInner starts the message on a loop that was refused, though loops within it were not.

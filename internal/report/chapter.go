@@ -17,6 +17,8 @@ type Chapter struct {
 	// File is the source file; IRFile stands in for it where there is no debug information.
 	File, IRFile string
 	Cards        []*card
+	// ProfileDir is where the profile is that the build made or used, or empty.
+	ProfileDir string
 
 	sources sources
 }

@@ -41,9 +41,6 @@ func ReadChapters(dir string) ([]*Chapter, error) {
 		}
 		chapters = append(chapters, chapter)
 	}
-	if chapters == nil {
-		return nil, fmt.Errorf("%s holds no findings; build with -fpolly-go-report-dir=%[1]s first", dir)
-	}
 	slices.SortStableFunc(chapters, func(a, b *Chapter) int { return cmp.Compare(a.File, b.File) })
 	return chapters, nil
 }

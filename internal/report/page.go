@@ -26,6 +26,7 @@ const (
 
 type page struct {
 	Style template.CSS
+	Hot   []hotNest
 	// Own and Library are the nests of the user's code and the others.
 	Own, Library []pageEntry
 	// The tallies count the user's own nests.
@@ -47,12 +48,14 @@ type tally struct {
 }
 
 // WritePage writes one self-contained HTML page. It has no scripts and loads nothing.
-func WritePage(w io.Writer, chapters []*Chapter) error {
+func WritePage(w io.Writer, b Build) error {
 	t, err := template.New("page").Funcs(template.FuncMap{"svg": newDrawing}).Parse(pageTemplate)
 	if err != nil {
 		return err
 	}
-	return t.Execute(w, newPage(list(chapters)))
+	p := newPage(b.byTime(list(b.Chapters)))
+	p.Hot = b.hotNests()
+	return t.Execute(w, p)
 }
 
 func newPage(entries []*entry) *page {

@@ -60,7 +60,7 @@ func TestEveryRemarkAndFailureGetsACard(t *testing.T) {
 	chapter.Add(digest.New(&pipeline.Result{Function: "f", Remarks: []remark.Remark{rejectionIn(testkit.New(t))}}, nil),
 		[]pipeline.Failure{{Pass: "mse", Location: remark.Location{IRLine: 40}, Message: "bang"}})
 	var page strings.Builder
-	if err := WritePage(&page, []*Chapter{chapter}); err != nil {
+	if err := WritePage(&page, Build{Chapters: []*Chapter{chapter}}); err != nil {
 		t.Fatal(err)
 	}
 	for _, want := range []string{"<b>1</b> refused", "<b>1</b> failed", "<b>0</b> optimized", "a.ll:40", "give it a bound", "for (;;)"} {

@@ -37,6 +37,8 @@ type Scop struct {
 	Checks []Check
 	// Worthwhile tells sizes that repay the guard from those that do not; nil means always.
 	Worthwhile *Expr
+	// Trial, unless nil, has the program time the new code against the original.
+	Trial *Trial
 	// MaxBytes caps the heap storage of all arrays together; past it the original code runs.
 	MaxBytes int64
 
@@ -44,6 +46,14 @@ type Scop struct {
 	Changed bool
 	// Counts holds what the passes did, under keys such as "simplify.redundant-writes".
 	Counts map[string]int
+}
+
+// A Trial says how to compare calls of different sizes. It is never modified.
+type Trial struct {
+	// Extents are the numbers of iterations, whose product is the work of a call.
+	Extents []*Expr
+	// Gain is how many times as fast the new code is expected to be.
+	Gain float64
 }
 
 // A Param is an integer that is fixed while the region runs.
@@ -89,6 +99,11 @@ type Check struct {
 	// Text says what is tested, in the user's terms.
 	Text string
 	Cond *Expr
+}
+
+// OnlyProbed reports whether no size is worthwhile. A profile then still records the sizes of the nest.
+func (s *Scop) OnlyProbed() bool {
+	return s.Worthwhile != nil && s.Worthwhile.Op == OpConst && s.Worthwhile.Const == 0
 }
 
 // Count adds n to one of the counts.

@@ -22,32 +22,28 @@ type call struct {
 	// results holds what the new code gives for each value and exit PHI that is used afterwards.
 	results map[*ir.Instr]ir.Value
 	scoped  []*scopedSlot
+	// leaving is what runs on each way to the exit, whichever version has run; it may be nil.
+	leaving func(*emit.Builder)
 }
 
-// call builds the call; prefix keeps its names apart from the caller's.
-func (r *region) call(entry entryPoint, prefix string) (*call, error) {
-	c := &call{region: r.s.Detection.Region, results: map[*ir.Instr]ir.Value{}, scoped: r.scoped}
-	scratch := &ir.Func{Blocks: []*ir.Block{{}}}
-	b := emit.New(r.module, r.patch, scratch, nil, prefix)
-	if subprogram := subprogramOf(r.caller); subprogram != "" {
-		b.Location = r.patch.Node(fmt.Sprintf("!DILocation(line: %d, scope: %s)", r.s.Location.Line, subprogram))
-	}
-	b.Enter(b.NewBlock("guard"))
-	c.original = b.NewBlock("original")
+// call builds the call. Without an entry point it only probes the original.
+func (r *region) call(b *emit.Builder, entry *entryPoint) (*call, error) {
+	c := &call{region: r.s.Detection.Region, results: map[*ir.Instr]ir.Value{}, original: b.NewBlock("original")}
+	defer func() { c.slots, c.blocks = b.Func.Blocks[0].Instrs, b.Func.Blocks[1:] }()
 	b.Fail = c.original
-	if r.s.Worthwhile != nil {
-		f := newFrame(b, r.a, r.s, func(v ir.Value) ir.Value { return v }, nil)
-		test := nest.Formula(r.a, r.s.Worthwhile, f.anything())
-		f.compute(invariantsFor(r.s, test))
-		// Most small sizes fail the first test, and then need none of the others.
-		tests := []*isl.Expr{test}
-		if test.Op == isl.OpAnd {
-			tests = test.Args
-		}
-		for _, test := range tests {
-			// Only at small sizes does it matter how the caller was compiled.
-			b.RequireRarely(b.Holds(test, f.names))
-		}
+	if r.probe != nil {
+		r.probe.enter(b)
+		r.noteSizes(b)
+		c.leaving = r.probe.leave
+	}
+	if entry == nil {
+		b.Jump(c.original)
+		b.Enter(c.original)
+		return c, nil
+	}
+	c.scoped = r.scoped
+	if err := r.chooseBySize(b, c, entry.fn.Name); err != nil {
+		return nil, err
 	}
 	args := slices.Clone(entry.arguments)
 	slots := map[*ir.Instr]ir.Value{}
@@ -55,7 +51,14 @@ func (r *region) call(entry entryPoint, prefix string) (*call, error) {
 		slots[array.Value] = b.Slot(array.Elem)
 		args = append(args, slots[array.Value])
 	}
-	attempt := func() ir.Value { return b.Call(entry.fn, args...) }
+	attempt := func() ir.Value {
+		r.probe.blame(b, "the processor has the instructions of the new code")
+		ran := b.Call(entry.fn, args...)
+		if r.probe != nil {
+			r.probe.outcome(b, ran)
+		}
+		return ran
+	}
 	if r.selfCheck {
 		j, err := r.newJournal(b)
 		if err != nil {
@@ -78,8 +81,58 @@ func (r *region) call(entry entryPoint, prefix string) (*call, error) {
 	}
 	b.Block = c.done
 	b.Jump(c.region.Exit)
-	c.slots, c.blocks = scratch.Blocks[0].Instrs, scratch.Blocks[1:]
 	return c, c.completeExit()
+}
+
+// startCall returns a builder for blocks and slots that will go into the caller.
+func (r *region) startCall(prefix string) *emit.Builder {
+	b := emit.New(r.module, r.patch, &ir.Func{Blocks: []*ir.Block{{}}}, nil, prefix)
+	if subprogram := subprogramOf(r.caller); subprogram != "" {
+		b.Location = r.patch.Node(fmt.Sprintf("!DILocation(line: %d, scope: %s)", r.s.Location.Line, subprogram))
+	}
+	b.Enter(b.NewBlock("guard"))
+	return b
+}
+
+func (r *region) callerFrame(b *emit.Builder) *frame {
+	return newFrame(b, r.a, r.s, func(v ir.Value) ir.Value { return v }, nil)
+}
+
+// chooseBySize goes to the original at sizes that are too small, or at which that has won a trial.
+func (r *region) chooseBySize(b *emit.Builder, c *call, stem string) (err error) {
+	f := r.callerFrame(b)
+	var t *trial
+	var tests, extents []*isl.Expr
+	if r.hasTrial() {
+		if t, err = r.newTrial(b, stem); err != nil {
+			return err
+		}
+		for _, extent := range r.s.Trial.Extents {
+			extents = append(extents, nest.Formula(r.a, extent, f.anything()))
+		}
+	}
+	if r.s.Worthwhile != nil {
+		// Most small sizes fail the first test, and then need none of the others.
+		if tests = []*isl.Expr{nest.Formula(r.a, r.s.Worthwhile, f.anything())}; tests[0].Op == isl.OpAnd {
+			tests = tests[0].Args
+		}
+	}
+	if needed := slices.Concat(tests, extents); needed != nil {
+		f.compute(invariantsFor(r.s, slices.DeleteFunc(slices.Clone(r.s.Params), func(p *scop.Param) bool { return !nest.Mentions(p.Name, needed...) })))
+	}
+	for _, test := range tests {
+		// Only at small sizes does it matter how the caller was compiled.
+		b.RequireRarely(b.Holds(test, f.names))
+	}
+	if t != nil {
+		var values []emit.Int
+		for _, extent := range extents {
+			values = append(values, b.Eval(extent, f.names))
+		}
+		t.begin(b, values, r.s.Trial.Gain)
+		c.leaving = t.end
+	}
+	return nil
 }
 
 // completeExit makes sure that each PHI of the exit block has a value after the new code.

@@ -82,6 +82,8 @@ type region struct {
 	scoped  []*scopedSlot
 	// selfCheck says that the original runs too, and the two are compared.
 	selfCheck bool
+	// probe is set if a profile is being made.
+	probe *probe
 	// functions are the new ones.
 	functions []*ir.Func
 	// ordered and fitting keep answers that are needed again.
@@ -113,20 +115,29 @@ func generate(a *isl.Arena, u *pipeline.Unit, s *scop.Scop, prefix string) (c *c
 		}
 	}
 	r.loops = nest.Build(a, s)
-	entry, err := r.lowerAll(suffixed(u.Func.Name, "."+strings.TrimSuffix(prefix, ".")))
-	if err != nil {
+	b := r.startCall(prefix)
+	if canProbe(u) {
+		if r.probe, err = newProbe(b, u, r.site(u)); err != nil {
+			return nil, err
+		}
+	}
+	var entry *entryPoint
+	if !s.OnlyProbed() {
+		if entry, err = r.lowerAll(suffixed(u.Func.Name, "."+strings.TrimSuffix(prefix, "."))); err != nil {
+			return nil, err
+		}
+	}
+	if c, err = r.call(b, entry); err != nil {
 		return nil, err
 	}
-	if c, err = r.call(entry, prefix); err != nil {
-		return nil, err
+	if u.Patch = patch; entry != nil {
+		u.Outcomes = append(u.Outcomes, pipeline.Outcome{Entry: s.Detection.Region.Entry.Name})
 	}
-	outcome := pipeline.Outcome{Entry: s.Detection.Region.Entry.Name}
-	u.Patch, u.Outcomes = patch, append(u.Outcomes, outcome)
 	return c, nil
 }
 
 // lowerAll generates the loops for each level of the processor, and returns what the caller calls.
-func (r *region) lowerAll(name string) (entryPoint, error) {
+func (r *region) lowerAll(name string) (*entryPoint, error) {
 	levels := r.platform.Levels(r.module.Layout, r.settings.CPUs)
 	if r.passesWideVectors() {
 		levels = []platform.Level{platform.Own}
@@ -141,7 +152,7 @@ func (r *region) lowerAll(name string) (entryPoint, error) {
 			l.lower(name)
 		}
 		if err := l.checkStorage(); err != nil {
-			return entryPoint{}, err
+			return nil, err
 		}
 		versions = append(versions, l)
 	}
@@ -150,7 +161,7 @@ func (r *region) lowerAll(name string) (entryPoint, error) {
 		entry.fn = r.dispatch(name, versions)
 	}
 	r.define(entry.fn)
-	return entry, nil
+	return &entry, nil
 }
 
 // freePrefix returns a prefix that no name in f has, even if f was generated into before.

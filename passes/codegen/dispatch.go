@@ -65,7 +65,7 @@ const cpuidCode = "\xf3\x0f\x1e\xfa" + // endbr64
 
 // helper starts a function that all regions of the file share, as long as they spell it alike.
 func (r *region) helper(name string, result *ir.Type) *emit.Builder {
-	f := &ir.Func{Name: name, Prefix: ir.Attrs{"private"}, Result: result, Attrs: r.header(r.platform.Inherited)}
+	f := &ir.Func{Name: name, Prefix: ir.Attrs{"private"}, Result: result, Attrs: header(r.patch, r.platform.Inherited, "noinline")}
 	b := emit.New(r.module, r.patch, f, nil, namePrefix)
 	b.Enter(b.NewBlock("entry"))
 	return b

@@ -138,13 +138,13 @@ func (f *frame) defineAddresses(e *scop.Expr) {
 	}
 }
 
-// invariantsFor returns how many of the invariants must be computed before e can be.
-func invariantsFor(s *scop.Scop, e *isl.Expr) int {
+// invariantsFor returns how many of the invariants must be computed before some parameters are known.
+func invariantsFor(s *scop.Scop, params []*scop.Param) int {
 	count := 0
 	for i, inv := range s.Invariants {
-		if slices.ContainsFunc(s.Params, func(p *scop.Param) bool {
+		if slices.ContainsFunc(params, func(p *scop.Param) bool {
 			in, _ := p.Value.(*ir.Instr)
-			return slices.Contains(copies(inv), in) && nest.Mentions(p.Name, e)
+			return slices.Contains(copies(inv), in)
 		}) {
 			count = i + 1
 		}

@@ -22,7 +22,8 @@ const generatedMark = `"polly-go-generated"`
 // startFunction returns a builder in the entry block of a new internal function, which the patch
 // gets with the others of the region.
 func (r *region) startFunction(name string, result *ir.Type, attrs ir.Attrs) (*emit.Builder, *debugScope) {
-	f := &ir.Func{Name: name, Prefix: ir.Attrs{"internal"}, Result: result, Attrs: r.header(attrs)}
+	// Inlined, the guard would burden the small sizes that run the original.
+	f := &ir.Func{Name: name, Prefix: ir.Attrs{"internal"}, Result: result, Attrs: header(r.patch, attrs, "noinline")}
 	r.functions = append(r.functions, f)
 	b := emit.New(r.module, r.patch, f, nil, namePrefix)
 	b.Enter(b.NewBlock("entry"))
@@ -32,11 +33,10 @@ func (r *region) startFunction(name string, result *ir.Type, attrs ir.Attrs) (*e
 }
 
 // header returns what follows the parameters of a new function with the given attributes.
-func (r *region) header(attrs ir.Attrs) ir.Attrs {
-	// Inlined, the guard would burden the small sizes that run the original.
-	group := slices.Concat(ir.Attrs{"noinline", generatedMark}, attrs.Without("section", "partition"))
+func header(patch *ir.Patch, attrs ir.Attrs, inlining string) ir.Attrs {
+	group := slices.Concat(ir.Attrs{inlining, generatedMark}, attrs.Without("section", "partition"))
 	placement := slices.DeleteFunc(slices.Clone(attrs), group.Has)
-	return append(ir.Attrs{r.patch.Group(group)}, placement...)
+	return append(ir.Attrs{patch.Group(group)}, placement...)
 }
 
 // firstWithoutGathers is the version of LLVM from which x86 code can be asked to have none.

@@ -2,7 +2,6 @@ package codegen
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/polly-go/polly-go/ir"
 	"github.com/polly-go/polly-go/passes/codegen/internal/emit"
@@ -19,7 +18,7 @@ func (r *region) counters(stem string) (optimized, original ir.Value) {
 	optimized, original = global(".optimized", i64, "internal global i64 0, align 8"), global(".original", i64, "internal global i64 0, align 8")
 	r.patch.Allocates = true
 
-	text := "polly-go: " + strings.ReplaceAll(ir.Unquote(r.caller.Name), "%", "%%") + " optimized=%llu original=%llu\n\x00"
+	text := "polly-go: " + literal(ir.Unquote(r.caller.Name)) + " optimized=%llu original=%llu\n\x00"
 	t := ir.ArrayType(int64(len(text)), ir.IntType(8))
 	format := global(".format", t, fmt.Sprintf("private constant %s c%s", t, ir.Quote(text)))
 

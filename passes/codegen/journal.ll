@@ -1,10 +1,16 @@
 ; The journal of -self-check: each element that the original writes, with its value before and after.
 ; It is a growing array, and a chained hash table of as many buckets that keeps each element out a second time.
 ;
-; Pointers are typed, as LLVM 14 wants them, and are rewritten for later versions. Words in capitals are replaced.
-;
 ;   JOURNAL: entries, buckets, count, capacity
 ;   ENTRY:   address, object, message, size, kind, next entry in the bucket + 1, value before, value after
+
+declare i32 @dprintf(i32, i8*, ...)
+declare void @abort()
+declare i8* @realloc(i8*, SIZE)
+declare void @free(i8*)
+declare i32* @ERRNO()
+declare void @MEMCPY(i8*, i8*, i64, i1)
+declare void @MEMSET(i8*, i8, i64, i1)
 
 define private void @polly.check.note(JOURNAL* %journal, i8* %start, i64 %bytes, i64 %unit, i64 %kind, i8* %object, i8* %message) ATTRS {
 entry:

@@ -38,8 +38,8 @@ type place struct {
 	group string
 	// edge marks code for left-over iterations, which is not worth LLVM's unrolling or vectorizing.
 	edge bool
-	// trial is set where stores are only pretended.
-	trial *trial
+	// dryRun is set where stores are only pretended.
+	dryRun *dryRun
 }
 
 func (p place) bind(name string, x emit.Int) place {

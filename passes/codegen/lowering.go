@@ -46,8 +46,10 @@ func (l *lowering) lower(name string) {
 	refuse := g.NewBlock("refuse")
 	g.Fail = refuse
 	l.frame = newFrame(g.Builder, l.a, l.s, l.parameterFor, nest.Exprs(l.loops...))
+	l.probe.blame(g.Builder, "the sizes can be loaded ahead of the loops")
 	l.frame.compute(len(l.s.Invariants))
 	l.guard()
+	l.probe.blame(g.Builder, "there is memory for the buffers of the new code")
 	l.bindInputs()
 	heap := l.placeArrays()
 	g.Fail = nil
@@ -64,10 +66,13 @@ func (l *lowering) lower(name string) {
 // guard leaves the function unless all assumptions hold.
 func (l *lowering) guard() {
 	f := l.frame
+	if l.probe != nil {
+		l.probe.blame(f.Builder, nest.DescribeAssumed(l.a, l.s))
+	}
 	f.Require(f.Holds(l.assumed(), f.names))
 	context := l.s.Context(l.a)
 	for _, check := range l.s.Checks {
-		if check.Cond.Op == scop.OpApart {
+		if l.probe.blame(f.Builder, check.Text); check.Cond.Op == scop.OpApart {
 			l.requireApart(check.Cond, context)
 			continue
 		}

@@ -100,7 +100,7 @@ func (body orderedBody) isSelection(loop *nest.Loop) bool {
 			case c.Array.Class != scop.Register && !access.IsWrite() && !flow.AlwaysRuns(access.Instr.Block):
 				return false
 			case c.Array.Private > loop.Depth && access.IsWrite() && writes(body.lanes, c.Array):
-				// A trial would spoil what the lanes have left there.
+				// A dry run would spoil what the lanes have left there.
 				return false
 			}
 		}
@@ -130,20 +130,20 @@ func writes(nodes []*nest.Node, array *scop.Array) bool {
 	return false
 }
 
-// A trial runs a remainder in all lanes from the present state, and stores nothing. If no lane would
+// A dryRun takes a remainder in all lanes from the present state, and stores nothing. If no lane would
 // change the state, then neither would they one after the other.
-type trial struct {
+type dryRun struct {
 	// changes collects the lanes that would.
 	changes variable
 	// depth is that of the ordered loop.
 	depth int
 }
 
-// try returns whether a trial of rest finds a change.
+// try returns whether a dry run of rest finds a change.
 func (g *generator) try(rest []*nest.Node, at place, loop *nest.Loop) ir.Value {
-	at.trial = &trial{newVariable(g.Builder, ir.Zero(ir.VectorType(int64(at.width()), ir.IntType(1)))), loop.Depth}
+	at.dryRun = &dryRun{newVariable(g.Builder, ir.Zero(ir.VectorType(int64(at.width()), ir.IntType(1)))), loop.Depth}
 	g.nodes(rest, at)
-	return g.Any(at.trial.changes.get())
+	return g.Any(at.dryRun.changes.get())
 }
 
 // pretendStore notes the lanes in which a store of v to c might change it.
@@ -152,7 +152,7 @@ func (x *instance) pretendStore(c cell, v ir.Value, mask laneMask) {
 	if !mask.byData {
 		changes = x.differs(x.wide(v), x.wide(x.load(c, emit.Scalar(v.Type()), mask, nil)))
 	}
-	x.at.trial.changes.set(x.Binary(ir.Or, x.at.trial.changes.get(), changes))
+	x.at.dryRun.changes.set(x.Binary(ir.Or, x.at.dryRun.changes.get(), changes))
 }
 
 // differs compares the bits of two values.

@@ -34,7 +34,13 @@ func splice(m *ir.Module, patch *ir.Patch, f *ir.Func, calls []*call, prefix str
 	for _, c := range calls {
 		dropLifetimes(f, c.scoped)
 	}
-	mergeResults(emit.New(m, patch, f, nil, prefix), calls)
+	b := emit.New(m, patch, f, nil, prefix)
+	mergeResults(b, calls)
+	for _, c := range calls {
+		if inside := slices.Concat(c.blocks, c.region.Blocks); c.leaving != nil {
+			onEdges(b, edgesWhere(f, func(from, to *ir.Block) bool { return to == c.region.Exit && slices.Contains(inside, from) }), c.leaving)
+		}
+	}
 	return checkDominance(f)
 }
 
@@ -55,8 +61,10 @@ func (c *call) connect(mark string) {
 		}
 	}
 	for _, phi := range cfg.Phis(c.region.Exit) {
-		phi.Args, phi.Targets = append(phi.Args, c.results[phi]), append(phi.Targets, c.done)
-		delete(c.results, phi)
+		if c.done != nil {
+			phi.Args, phi.Targets = append(phi.Args, c.results[phi]), append(phi.Targets, c.done)
+			delete(c.results, phi)
+		}
 	}
 	for _, block := range c.region.Blocks {
 		end := block.Terminator()

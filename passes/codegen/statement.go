@@ -165,7 +165,7 @@ func (x *instance) access(i int, cases []nest.Case, mask laneMask) ir.Value {
 		if in.Op == ir.Load {
 			return x.load(c, in.Typ, mask, x.group())
 		}
-		if t := x.at.trial; t != nil && cases[0].Array.Private <= t.depth {
+		if t := x.at.dryRun; t != nil && cases[0].Array.Private <= t.depth {
 			x.pretendStore(c, x.value(in.Args[0]), mask)
 		} else {
 			x.store(c, x.value(in.Args[0]), mask, x.group())

@@ -8,9 +8,7 @@ import (
 	"github.com/polly-go/polly-go/internal/isl"
 	"github.com/polly-go/polly-go/internal/remark"
 	"github.com/polly-go/polly-go/internal/scop"
-	"github.com/polly-go/polly-go/internal/scop/cost"
-	"github.com/polly-go/polly-go/internal/scop/spmd"
-	"github.com/polly-go/polly-go/ir"
+	"github.com/polly-go/polly-go/internal/scop/detect"
 	"github.com/polly-go/polly-go/pipeline"
 )
 
@@ -50,31 +48,12 @@ func run(job *pipeline.Job) error {
 	case len(loops) == 0:
 		reject(noEffect, "its loops compute nothing that is used")
 	case job.Unit.GivenPlans != "":
-	case len(loops) == 1 && !job.Unit.Settings.ParallelForce && !mayGainLanes(job.Scop):
+	case len(loops) == 1 && !job.Unit.Settings.ParallelForce && !detect.MayGainLanes(job.Scop.Detection.Region.Blocks):
 		reject(singleLoop, "a single loop has no other order, and the compiler vectorizes it where it can")
 	case !slices.ContainsFunc(job.Scop.Stmts, func(st *scop.Stmt) bool { return mostInstances(job.Arena.Set(st.Domain)) > maxFew }):
 		reject(fewIterations, "its loops have so few iterations that the compiler does best alone")
 	}
 	return nil
-}
-
-// mayGainLanes reports whether a single loop has enough work for vectors, and something that may keep LLVM from using them.
-func mayGainLanes(s *scop.Scop) bool {
-	const leastArithmetic = 3
-	arithmetic, decides := 0, false
-	for _, st := range s.Stmts {
-		if !spmd.Fits(st) {
-			return false
-		}
-		exact := !slices.ContainsFunc(st.Accesses, func(a *scop.Access) bool { return !a.Exact })
-		for in := range st.Body.Instrs {
-			if in.Typ.Kind == ir.Float && (in.Op.IsBinary() || in.Call != nil) {
-				arithmetic++
-			}
-			decides = decides || in.Op == ir.FCmp || cost.Divides(in) || exact && (in.Op == ir.ICmp || in.Typ.Kind == ir.Float && in.Call != nil && spmd.Picks(in))
-		}
-	}
-	return decides || arithmetic >= leastArithmetic
 }
 
 // mostInstances returns the points in the box around a domain, for all values of the parameters.

@@ -18,17 +18,12 @@ import (
 	"github.com/polly-go/polly-go/pipeline"
 )
 
-// number returns that of the nest's first loop among all of the function, from 1. It does not depend on
-// what becomes of the other loops.
-func (j job) number() int {
-	return 1 + slices.IndexFunc(cfg.New(j.Unit.Func).Loops().All, func(l *cfg.Loop) bool {
-		return slices.Contains(j.Scop.Detection.Region.Blocks, l.Header)
-	})
-}
+// number returns that by which plans and profiles know the nest.
+func (j job) number() int { return cfg.New(j.Unit.Func).Loops().Number(j.Scop.Detection.Region.Blocks) }
 
 // followGivenPlan carries out the user's plan for the nest. It reports false if there is none, or if
 // it refuses the plan.
-func (j job) followGivenPlan(searcher *search.Searcher) (bool, error) {
+func (j job) followGivenPlan() (bool, error) {
 	if j.Unit.GivenPlans == "" {
 		return false, nil
 	}
@@ -38,23 +33,30 @@ func (j job) followGivenPlan(searcher *search.Searcher) (bool, error) {
 	if i < 0 {
 		return false, err
 	}
-	s, model, err := j.checked(searcher, plans[i])
+	s, model, err := j.checked(plans[i])
 	switch {
 	case err != nil:
 		message := fmt.Sprintf("the plan for nest %d is refused: %v", number, err)
 		j.Remark(remark.Remark{Kind: remark.Missed, Reason: remark.PlanRefused, Message: message})
 		return false, nil
 	case s.Plan.Keep:
-		j.decline(planKeeps, "its plan says to keep it as it is", "")
+		j.keep(planKeeps, "its plan says to keep it as it is", "")
 	default:
 		j.adopt(s, model)
+		j.Scop.Trial = nil // the user has chosen
 	}
 	j.record(s)
 	return true, nil
 }
 
 // checked returns what a plan makes of the nest, if it fits and is legal.
-func (j job) checked(searcher *search.Searcher, plan *moves.Plan) (*search.Schedule, *scop.Scop, error) {
+func (j job) checked(plan *moves.Plan) (*search.Schedule, *scop.Scop, error) {
+	options := j.options()
+	options.Expected = plan.Expect
+	searcher, err := search.New(j.Arena, j.Scop, options)
+	if err != nil {
+		return nil, nil, err
+	}
 	s, err := searcher.Apply(plan)
 	if err != nil || plan.Keep {
 		return s, nil, err

@@ -45,26 +45,42 @@ func (j job) run() error {
 		j.decline(remark.OverQuota, fmt.Sprintf("it has more than %d statements", maxStatements), "split the loop nest")
 		return nil
 	}
+	if followed, err := j.followGivenPlan(); followed || err != nil {
+		return err
+	}
 	searcher, err := search.New(j.Arena, j.Scop, j.options())
 	if err != nil {
 		j.decline(remark.AlreadyScheduled, err.Error(), "")
 		return nil
 	}
-	if followed, err := j.followGivenPlan(searcher); followed || err != nil {
-		return err
-	}
 	best := searcher.Best()
 	pays := j.force || best.Pays()
 	j.export(best, pays)
 	if !pays {
-		j.decline(noGain, "no other order of its loops is expected to be faster", "")
+		j.keep(noGain, best.Obstacle(), "")
 		return nil
 	}
 	j.adopt(best, best.Model())
 	return nil
 }
 
-func (j job) options() search.Options { return j.Unit.SearchOptions() }
+func (j job) options() search.Options {
+	options := j.Unit.SearchOptions()
+	for _, hot := range j.Unit.Hot {
+		if hot.Number == j.number() {
+			options.Expected = hot.Sizes
+		}
+	}
+	return options
+}
+
+// keep leaves the nest in its order. While a profile is being made it goes on to codegen, which records its sizes.
+func (j job) keep(reason remark.Reason, message, help string) {
+	if j.Unit.Settings.ProfileDir != "" && !j.Scop.Changed {
+		j.Scop.Worthwhile, j.Scop.Changed = scop.Const(0), true
+	}
+	j.decline(reason, message, help)
+}
 
 func (j job) decline(reason remark.Reason, message, help string) {
 	j.Remark(remark.Remark{Kind: remark.Missed, Reason: reason, Message: message, Help: help, Rejection: !j.Scop.Changed && !j.force})
@@ -75,7 +91,7 @@ func (j job) decline(reason remark.Reason, message, help string) {
 // any size has been asked for, and runs at all.
 func (j job) adopt(s *search.Schedule, model *scop.Scop) {
 	if !j.force && s.Pays() {
-		model.Worthwhile = s.Worthwhile()
+		model.Worthwhile, model.Trial = s.Worthwhile(), s.Trial()
 	}
 	model.Count("schedule.gain-percent", int(100*s.Gain()))
 	message := fmt.Sprintf("%s; expected to be %.1f times as fast", summarize(s.Tree, model), s.Gain())

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/polly-go/polly-go/internal/analysis/alias"
 	"github.com/polly-go/polly-go/internal/analysis/cfg"
 	"github.com/polly-go/polly-go/internal/analysis/flow"
 	"github.com/polly-go/polly-go/internal/analysis/scev"
@@ -20,6 +21,7 @@ type builder struct {
 	*detect.Shape
 	a      *isl.Arena
 	module *ir.Module
+	sealed alias.Sealed
 	scop   *scop.Scop
 
 	affine  *affine
@@ -42,7 +44,7 @@ func (m *modeller) build(a *isl.Arena, region flow.Region) (*scop.Scop, error) {
 	case len(shape.References) > maxReferences:
 		return nil, detect.Refuse(detect.TooComplex, nil, "the nest has more than %d memory accesses", maxReferences)
 	}
-	b := &builder{Shape: shape, a: a, module: m.unit.Module, loops: map[*cfg.Loop]*scop.SourceLoop{}}
+	b := &builder{Shape: shape, a: a, module: m.unit.Module, sealed: alias.Sealed{Variables: m.unit.SealedVariables, Owners: m.unit.SealedOwners}, loops: map[*cfg.Loop]*scop.SourceLoop{}}
 	b.scop = &scop.Scop{Detection: shape.Context(), Location: b.sourceLoop(shape.Loops[0]).Location}
 	if refusal := b.screenUnbounded(); refusal != nil {
 		return nil, refusal

@@ -15,7 +15,7 @@ const maxAliasChecks = 1024
 // mayOverlap reports whether nothing in the program rules out that two references meet.
 func (b *builder) mayOverlap(r, s *detect.Reference) bool {
 	p, q := r.Address.Base.Class.Value, s.Address.Base.Class.Value
-	distinct := r.Row == nil && s.Row == nil && alias.DistinctObjects(b.module, p, q)
+	distinct := r.Row == nil && s.Row == nil && (alias.DistinctObjects(b.module, p, q) || b.sealed.Apart(p, q))
 	if b.IsLocal(r.Address.Base) || b.IsLocal(s.Address.Base) {
 		return r.Address.Base == s.Address.Base
 	}

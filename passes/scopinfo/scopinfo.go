@@ -26,7 +26,7 @@ import (
 func New() *pipeline.Pass {
 	return &pipeline.Pass{
 		Name: "scopinfo", Doc: "build the polyhedral model of each region", Requires: []string{"detect"}, Run: run,
-		Options: []pipeline.Option{{Name: "nests", Doc: "pass over the regions that are a single loop", Default: "false"}},
+		Options: []pipeline.Option{{Name: "nests", Doc: "pass over the single loops that prune would drop", Default: "false"}},
 	}
 }
 
@@ -77,7 +77,7 @@ func (m *modeller) model(region flow.Region, rejections []remark.Remark) {
 	if m.isSingleLoop(region, nests) {
 		// Whatever becomes of it, so that the other models do not depend on the option.
 		defer m.claim(region)
-		if m.onlyNests {
+		if m.onlyNests && u.GivenPlans == "" && !detect.MayGainLanes(region.Blocks) {
 			return
 		}
 	}

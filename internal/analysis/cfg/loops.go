@@ -40,6 +40,12 @@ func (f *Forest) Of(b *ir.Block) *Loop { return f.innermost[b] }
 // Holds reports whether b lies in l.
 func (f *Forest) Holds(l *Loop, b *ir.Block) bool { return l.Contains(f.Of(b)) }
 
+// Number returns that of the first loop among some blocks, counting all of the function from 1, or 0 if they have none.
+// Plans and profiles know a nest by it.
+func (f *Forest) Number(blocks []*ir.Block) int {
+	return 1 + slices.IndexFunc(f.All, func(l *Loop) bool { return slices.Contains(blocks, l.Header) })
+}
+
 // Headed returns the loop whose header is b, or nil.
 func (f *Forest) Headed(b *ir.Block) *Loop {
 	if l := f.Of(b); l != nil && l.Header == b {

@@ -59,10 +59,14 @@ func (w *Weights) Cycles(pieces []Counts) float64 {
 	total := 0.0
 	for i := range pieces {
 		c := &pieces[i]
-		core, caches := w.pace(c)+w.sum(c, Transfer, Line1), w.sum(c, Line1, Pack)
+		core, caches := w.parts(c)
 		total += max(core, caches) + w[Overlap]*min(core, caches) + w.sum(c, Pack, Overlap)
 	}
 	return total
+}
+
+func (w *Weights) parts(c *Counts) (core, caches float64) {
+	return w.pace(c) + w.sum(c, Transfer, Line1), w.sum(c, Line1, Pack)
 }
 
 func (w *Weights) pace(c *Counts) float64 {

@@ -24,7 +24,7 @@ const (
 // A Remainder is what takes the lanes of an ordered loop one by one.
 type Remainder struct {
 	spmd.Ordered
-	// Selects says that it only picks among values, so that a trial in vectors mostly spares it.
+	// Selects says that it only picks among values, so that a dry run in vectors mostly spares it.
 	Selects bool
 }
 
@@ -218,4 +218,3 @@ func (p *pricing) remainderOf(at level) Remainder {
 	}
 	return p.Remainder(at.Loop, statements)
 }
-

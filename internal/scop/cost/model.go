@@ -59,6 +59,16 @@ func (m *Model) Cycles(t *looptree.Tree, sizes Sizes) float64 {
 	return m.Weights.Cycles(m.Count(t, sizes))
 }
 
+// WaitsForMemory reports whether t is expected to spend longer on its caches than in the core.
+func (m *Model) WaitsForMemory(t *looptree.Tree) bool {
+	balance := 0.0
+	for _, c := range m.Count(t, nil) {
+		core, caches := m.Weights.parts(&c)
+		balance += caches - core
+	}
+	return balance > 0
+}
+
 // Count returns what each piece of t does in one run.
 func (m *Model) Count(t *looptree.Tree, sizes Sizes) []Counts {
 	p := &pricing{Model: m, sizes: sizes, owners: map[*scop.Array]int{}}

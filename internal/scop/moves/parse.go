@@ -2,6 +2,7 @@ package moves
 
 import (
 	"fmt"
+	"math"
 	"net/url"
 	"regexp"
 	"slices"
@@ -172,6 +173,12 @@ func (p *parser) directive(plan *Plan) bool {
 	case p.accept("shape"):
 		shape := shapeLinePattern.FindString(p.text[p.offset:])
 		plan.Shape, p.offset = strings.Join(strings.Fields(shape), " "), p.offset+len(shape)
+	case p.accept("expect"):
+		plan.Expect = map[string]int64{}
+		for more := true; more; more = p.accept(",") {
+			name := p.name()
+			plan.Expect[name] = p.number(math.MinInt64, math.MaxInt64)
+		}
 	case p.accept("keep"):
 		plan.Keep = true
 	case p.accept("privatize"):

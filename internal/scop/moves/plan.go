@@ -2,6 +2,8 @@ package moves
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 )
 
@@ -19,6 +21,8 @@ type Plan struct {
 	Nest int
 	// Shape is that of the source's loop tree when the plan was made, or empty.
 	Shape string
+	// Expect has the values of parameters, by their isl names, that the plan was made for. The test of the sizes follows them.
+	Expect map[string]int64
 	// Legend is comments that tell a reader what the names stand for.
 	Legend []string
 
@@ -46,6 +50,11 @@ func (p *Plan) String() string {
 	for _, comment := range p.Legend {
 		line("#", strings.Fields(comment)...)
 	}
+	var sizes []string
+	for _, name := range slices.Sorted(maps.Keys(p.Expect)) {
+		sizes = append(sizes, fmt.Sprint(name, " ", p.Expect[name]))
+	}
+	line("expect", strings.Join(sizes, ", "))
 	if p.Keep {
 		b.WriteString("keep\n")
 	}

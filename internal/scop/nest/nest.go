@@ -113,17 +113,23 @@ func Mentions(name string, exprs ...*isl.Expr) bool {
 
 // Exprs returns the bounds, conditions and subscripts at and under nodes.
 func Exprs(nodes ...*Node) []*isl.Expr {
+	exprs := Bounds(nodes...)
+	for _, site := range Sites(nodes...) {
+		for _, c := range slices.Concat(site.Accesses...) {
+			exprs = append(append(exprs, c.When), c.Subscripts...)
+		}
+	}
+	return exprs
+}
+
+// Bounds returns those of the expressions that decide what runs.
+func Bounds(nodes ...*Node) []*isl.Expr {
 	var exprs []*isl.Expr
 	for n := range Walk(nodes...) {
-		switch {
-		case n.Loop != nil:
+		if n.Loop != nil {
 			exprs = append(exprs, n.Loop.First, n.Loop.Last)
-		case n.If != nil:
+		} else if n.If != nil {
 			exprs = append(exprs, n.If)
-		default:
-			for _, c := range slices.Concat(n.Site.Accesses...) {
-				exprs = append(append(exprs, c.When), c.Subscripts...)
-			}
 		}
 	}
 	return exprs

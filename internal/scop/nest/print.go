@@ -27,6 +27,11 @@ func Describe(a *isl.Arena, s *scop.Scop) string {
 	return out.String()
 }
 
+// DescribeAssumed returns the first test of the guard, which is on the parameters alone.
+func DescribeAssumed(a *isl.Arena, s *scop.Scop) string {
+	return labelsOf(s).text(Test(a.Set(s.Assumed), a.Set(s.Known)))
+}
+
 // DescribeGuard returns the run-time tests of s, one on a line.
 func DescribeGuard(a *isl.Arena, s *scop.Scop) string {
 	l, known := labelsOf(s), a.Set(s.Known)
@@ -35,7 +40,7 @@ func DescribeGuard(a *isl.Arena, s *scop.Scop) string {
 		lines = append(lines, "large enough: "+l.text(Formula(a, s.Worthwhile, known)))
 	}
 	if assumed := a.Set(s.Assumed); !known.IsSubset(assumed) {
-		lines = append(lines, l.text(Test(assumed, known)))
+		lines = append(lines, DescribeAssumed(a, s))
 	}
 	for _, check := range s.Checks {
 		lines = append(lines, check.Text)

@@ -34,6 +34,11 @@ func (s *Schedule) Legend() []string {
 			arrays = append(arrays, array.Name+" is "+array.Label)
 		}
 	}
+	for _, p := range s.model.Params {
+		if _, expected := s.Expected[p.Name]; expected {
+			arrays = append(arrays, p.Name+" is "+p.Label)
+		}
+	}
 	return slices.Concat([]string{strings.Join(loops, ", ")}, statements, []string{strings.Join(arrays, ", ")})
 }
 

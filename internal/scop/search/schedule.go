@@ -97,7 +97,7 @@ func (s *Searcher) Best() *Schedule {
 			best = other
 		}
 	}
-	best.Plan.Shape = s.plain.source.String()
+	best.Plan.Shape, best.Plan.Expect = s.plain.source.String(), s.plain.Expected
 	return best
 }
 

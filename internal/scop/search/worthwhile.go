@@ -1,7 +1,6 @@
 package search
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -18,6 +17,8 @@ type size struct {
 	// params names those that it depends on. Extents with the same ones are taken to be equal.
 	params string
 }
+
+func (s size) count() *scop.Expr { return scop.Apply(scop.OpAdd, scop.Affine(s.extent), scop.Const(1)) }
 
 func (st *statement) sizeOf(c int) size {
 	values := st.Times.Domain().Apply(st.Coords[c].ToMap())
@@ -41,59 +42,118 @@ func (st *statement) sizeOf(c int) size {
 	return size{extent.GistParams(extent.Domain()), strings.Join(slices.Compact(names), " ")}
 }
 
-// Worthwhile returns the test for sizes at which the cost model expects the plan to repay its
-// guard: each extent of the busiest statement has a least value, and so has their product.
+// Worthwhile returns the test for sizes at which the cost model expects the plan to repay its guard.
+// Each extent of the busiest statement has a least value. So has their product, and the product of all
+// but any one, since one long loop does not make up for several short ones.
 func (s *Schedule) Worthwhile() *scop.Expr {
-	sizes := map[[2]int]size{}
+	t := sizeTest{Schedule: s, sizes: map[[2]int]size{}, busiest: s.whole.heaviest().statement}
+	// The model flatters an elaborate plan at small sizes, so more is asked of it there.
+	t.needed = min(max(s.gain(nil)/3, s.neededGain()), 2.5)
+	var kinds []string
 	for _, st := range s.statements {
 		for d := range st.Coords {
-			if !st.box.Exact.Has(d) {
-				sizes[[2]int{st.index, d}] = st.sizeOf(d)
+			if st.box.Exact.Has(d) {
+				continue
+			}
+			own := st.sizeOf(d)
+			if t.sizes[[2]int{st.index, d}] = own; st == t.busiest && own.params != "" && !slices.Contains(kinds, own.params) {
+				kinds = append(kinds, own.params)
 			}
 		}
 	}
-	// The model flatters an elaborate plan at small sizes, so more is asked of it there.
-	needed := min(max(s.gain(nil)/3, s.neededGain()), 2.5)
-	// least returns the smallest extent that pays, and goes on paying, for the chosen coordinates.
-	least := func(chosen func(size) bool) int64 {
-		paying := int64(longVector)
-		for _, n := range ladder() {
-			if needed > s.gain(func(statement, d int) float64 {
-				if size, varies := sizes[[2]int{statement, d}]; varies && chosen(size) {
-					return float64(n)
-				}
-				return math.Inf(1)
-			}) {
-				break
-			}
-			paying = n
+	var tests []*scop.Expr
+	add := func(test *scop.Expr) {
+		if test != nil && !slices.ContainsFunc(tests, func(other *scop.Expr) bool { return other.Key() == test.Key() }) {
+			tests = append(tests, test)
 		}
-		return paying
 	}
-	busiest := slices.MaxFunc(s.statements, func(x, y *statement) int { return cmp.Compare(s.whole.weight(x), s.whole.weight(y)) })
-	uniform := least(func(size) bool { return true })
-	var tests, factors []*scop.Expr
-	var tested []string
-	work := int64(1)
-	for d := range busiest.Coords {
-		own := sizes[[2]int{busiest.index, d}]
-		if own.params == "" {
-			continue
-		}
-		extent := scop.Apply(scop.OpAdd, scop.Affine(own.extent), scop.Const(1))
-		if n := least(func(other size) bool { return other.params == own.params }); n > 1 && !slices.Contains(tested, own.params) {
-			tests = append(tests, scop.Apply(scop.OpLE, scop.Const(min(n, uniform, int64(busiest.box.Extents[d]))), extent))
-		}
-		tested, factors = append(tested, own.params), append(factors, extent)
-		work = min(work*min(uniform, int64(busiest.box.Extents[d])), maxLeastWork)
+	for _, kind := range kinds {
+		add(t.atLeast(func(params string) bool { return params == kind }, true))
 	}
-	if len(slices.Compact(tested)) > 1 {
-		tests = append(tests, scop.Apply(scop.OpLE, scop.Const(work), scop.Apply(scop.OpMul, factors...)))
+	for _, kind := range kinds {
+		if len(kinds) > 2 {
+			add(t.atLeast(func(params string) bool { return params != kind }, false))
+		}
+	}
+	if len(kinds) > 1 {
+		add(t.atLeast(func(string) bool { return true }, false))
 	}
 	if len(tests) == 0 {
 		return nil
 	}
 	return scop.Apply(scop.OpAnd, tests...)
+}
+
+// A sizeTest finds the parts of that test.
+type sizeTest struct {
+	*Schedule
+	// sizes has those that vary, by statement and coordinate.
+	sizes   map[[2]int]size
+	busiest *statement
+	needed  float64
+}
+
+// least returns the smallest extent of the chosen sizes that pays, and goes on paying, while the others are large.
+func (t sizeTest) least(chosen func(params string) bool) int64 {
+	paying, largest := int64(longVector), 0.0
+	for _, st := range t.statements {
+		largest = max(largest, slices.Max(st.box.Extents[:]))
+	}
+	for _, n := range ladder() {
+		if float64(n) < largest && t.needed > t.gain(func(statement, d int) float64 {
+			if size, varies := t.sizes[[2]int{statement, d}]; varies && chosen(size.params) {
+				return float64(n)
+			}
+			return math.Inf(1)
+		}) {
+			break
+		}
+		paying = n
+	}
+	return paying
+}
+
+// atLeast tests the product of the chosen extents, or with alone the first of them. It returns nil if any will do.
+func (t sizeTest) atLeast(chosen func(params string) bool, alone bool) *scop.Expr {
+	least, work := t.least(chosen), int64(1)
+	var factors []*scop.Expr
+	for d := range t.busiest.Coords {
+		own := t.sizes[[2]int{t.busiest.index, d}]
+		if own.params == "" || !chosen(own.params) || alone && len(factors) > 0 {
+			continue
+		}
+		if alone {
+			least = max(least, t.leastLanes(d))
+		}
+		factors, work = append(factors, own.count()), min(work*min(least, int64(t.busiest.box.Extents[d])), maxLeastWork)
+	}
+	if work <= 1 {
+		return nil
+	}
+	return scop.Apply(scop.OpLE, scop.Const(work), scop.Apply(scop.OpMul, factors...))
+}
+
+// leastLanes returns the extent under which a coordinate of the busiest statement fills no vector. The code for
+// what is left over is then all that runs, and that is made to be small rather than fast.
+func (t sizeTest) leastLanes(coord int) (lanes int64) {
+	t.Tree.Any(func(tree *looptree.Tree) bool {
+		if l := tree.Loop; l != nil && l.Rows[t.busiest.index].Coord == coord && slices.Contains(tree.Statements(), t.named[t.busiest.index]) {
+			lanes = max(lanes, int64(l.Vector))
+		}
+		return false
+	})
+	return lanes
+}
+
+// Trial returns how the program is to time the plan against the source.
+func (s *Schedule) Trial() *scop.Trial {
+	trial, busiest := &scop.Trial{Gain: s.Gain()}, s.whole.heaviest().statement
+	for d := range busiest.Coords {
+		if own := busiest.sizeOf(d); own.params != "" {
+			trial.Extents = append(trial.Extents, own.count())
+		}
+	}
+	return trial
 }
 
 // ladder returns the extents that are tried, from the largest down.

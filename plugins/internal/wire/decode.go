@@ -92,6 +92,9 @@ func (d *Decoder) Scop(m *pb.Scop) (*scop.Scop, error) {
 		MaxBytes:   m.GetMaxBytes(),
 		Changed:    m.GetChanged(),
 	}
+	if t := m.GetAssumptions().GetTrial(); t != nil {
+		s.Trial = &scop.Trial{Extents: each(t.GetExtents(), d.expr), Gain: t.GetGain()}
+	}
 	for key, n := range m.GetCounts() {
 		s.Count(key, int(n))
 	}

@@ -52,6 +52,9 @@ func (e *Encoder) Scop(s *scop.Scop) *pb.Scop {
 		Changed:  s.Changed,
 		Counts:   map[string]int64{},
 	}
+	if t := s.Trial; t != nil {
+		m.Assumptions.Trial = &pb.Trial{Extents: each(t.Extents, encodeExpr), Gain: t.Gain}
+	}
 	for key, n := range s.Counts {
 		m.Counts[key] = int64(n)
 	}

@@ -18,8 +18,11 @@ func EncodeUnit(u *pipeline.Unit) *pb.Unit {
 		Settings: &pb.Settings{
 			Parallel: s.Parallel, ParallelForce: s.ParallelForce, Instrument: s.Instrument,
 			CacheBytes: s.CacheBytes[:], Budget: s.Budget, SelfCheck: s.SelfCheck, Cpus: s.CPUs, PlansPerNest: int32(s.PlansPerNest),
+			NoTrials: s.NoTrials, ProfileDir: Text(s.ProfileDir),
 		},
-		GivenPlans: Text(u.GivenPlans),
+		GivenPlans: Text(u.GivenPlans), SealedVariables: each(u.SealedVariables, Text), SealedOwners: each(u.SealedOwners, Text),
+		SourceFile: Text(u.SourceFile), Fingerprint: u.Fingerprint,
+		Hot: each(u.Hot, func(n pipeline.HotNest) *pb.HotNest { return &pb.HotNest{Number: int32(n.Number), Sizes: n.Sizes} }),
 		Plans: each(u.Plans, func(p pipeline.NestPlan) *pb.NestPlan {
 			return &pb.NestPlan{Entry: Text(p.Entry), Text: Text(p.Text)}
 		}),
@@ -53,7 +56,12 @@ func DecodeUnit(m *pb.Unit) (*pipeline.Unit, error) {
 	u := &pipeline.Unit{Module: module, GivenPlans: m.GetGivenPlans(), Settings: pipeline.Settings{
 		Parallel: s.GetParallel(), ParallelForce: s.GetParallelForce(), Instrument: s.GetInstrument(),
 		Budget: s.GetBudget(), SelfCheck: s.GetSelfCheck(), CPUs: s.GetCpus(), PlansPerNest: int(s.GetPlansPerNest()),
+		NoTrials: s.GetNoTrials(), ProfileDir: s.GetProfileDir(),
 	}}
+	u.SealedVariables, u.SealedOwners, u.SourceFile, u.Fingerprint = m.GetSealedVariables(), m.GetSealedOwners(), m.GetSourceFile(), m.GetFingerprint()
+	u.Hot = each(m.GetHot(), func(n *pb.HotNest) pipeline.HotNest {
+		return pipeline.HotNest{Number: int(n.GetNumber()), Sizes: n.GetSizes()}
+	})
 	copy(u.Settings.CacheBytes[:], s.GetCacheBytes())
 	if u.Func, err = DecodeFunction(module, m); err != nil {
 		return nil, err

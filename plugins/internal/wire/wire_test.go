@@ -58,8 +58,9 @@ func fullUnit() *pipeline.Unit {
 	apart := scop.Apply(scop.OpApart, rows, scop.Apply(scop.OpBytes, formula, formula))
 	s := &scop.Scop{
 		Detection: detection, Location: at, Depth: 5, Known: "known", Assumed: "assumed", Worthwhile: formula,
+		Trial:    &scop.Trial{Extents: []*scop.Expr{formula}, Gain: 1.5},
 		MaxBytes: 1 << 40, Changed: true, Counts: map[string]int{"count": 6},
-		Invariants: []*scop.Invariant{{Instr: x, Same: []*ir.Instr{x}, Provided: formula, When: "when"}},
+		Invariants: []*scop.Invariant{{Instr: x, Same: []*ir.Instr{x}, Provided: formula, When: "when", Result: formula}},
 		Params:     []*scop.Param{{Name: "n", Label: "size", Value: n, Unsigned: true}},
 		Checks:     []scop.Check{{Kind: scop.CheckWrap, Text: "text", Cond: apart}},
 		Arrays: []*scop.Array{{
@@ -78,7 +79,7 @@ func fullUnit() *pipeline.Unit {
 		}},
 		Schedule: &scop.Node{
 			Loop: &scop.Loop{
-				Parallel: true, Threads: true, Vector: 11, Jam: 12, Unroll: 13,
+				Parallel: true, Threads: true, Vector: 11, Ordered: true, Jam: 12, Unroll: 13,
 				Pack: []scop.AccessRef{{Stmt: "S", Access: 14}}, Held: []scop.AccessRef{{Stmt: "S", Access: 15}},
 			},
 			Children: []*scop.Node{{Leaf: &scop.Leaf{Stmt: "S", Time: "time"}}},
@@ -86,7 +87,13 @@ func fullUnit() *pipeline.Unit {
 	}
 	return &pipeline.Unit{
 		Module: module, Func: f, Modified: true,
-		Settings:   pipeline.Settings{Parallel: true, ParallelForce: true, Instrument: true, CacheBytes: [3]int64{16, 17, 18}, Budget: 19, SelfCheck: true, CPUs: "own"},
+		Settings: pipeline.Settings{
+			Parallel: true, ParallelForce: true, Instrument: true, CacheBytes: [3]int64{16, 17, 18}, Budget: 19, SelfCheck: true, CPUs: "own",
+			PlansPerNest: 20, NoTrials: true, ProfileDir: "dir",
+		},
+		GivenPlans: "given", Plans: []pipeline.NestPlan{{Entry: "entry", Text: "plan"}},
+		SealedVariables: []string{"v"}, SealedOwners: []string{"o"}, SourceFile: "in.c", Fingerprint: "print",
+		Hot:        []pipeline.HotNest{{Number: 21, Sizes: map[string]int64{"p0": 22}}},
 		Detections: []*scop.DetectionContext{detection}, Scops: []*scop.Scop{s}, Remarks: remarks,
 		Outcomes: []pipeline.Outcome{{Entry: "entry"}},
 		Failures: []pipeline.Failure{{Pass: "p", Function: "f", Location: at, Message: "m"}},

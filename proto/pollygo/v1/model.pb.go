@@ -12,11 +12,12 @@
 package pollygov1
 
 import (
-	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
-	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
+
+	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
+	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 )
 
 const (
@@ -138,7 +139,7 @@ func (x Check_Kind) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Check_Kind.Descriptor instead.
 func (Check_Kind) EnumDescriptor() ([]byte, []int) {
-	return file_pollygo_v1_model_proto_rawDescGZIP(), []int{2, 0}
+	return file_pollygo_v1_model_proto_rawDescGZIP(), []int{3, 0}
 }
 
 // The operations. Those from OP_HOLDS to OP_APART give a truth value.
@@ -252,7 +253,7 @@ func (x Expr_Op) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Expr_Op.Descriptor instead.
 func (Expr_Op) EnumDescriptor() ([]byte, []int) {
-	return file_pollygo_v1_model_proto_rawDescGZIP(), []int{10, 0}
+	return file_pollygo_v1_model_proto_rawDescGZIP(), []int{11, 0}
 }
 
 // Where an array is stored.
@@ -312,7 +313,7 @@ func (x Array_Storage) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Array_Storage.Descriptor instead.
 func (Array_Storage) EnumDescriptor() ([]byte, []int) {
-	return file_pollygo_v1_model_proto_rawDescGZIP(), []int{11, 0}
+	return file_pollygo_v1_model_proto_rawDescGZIP(), []int{12, 0}
 }
 
 // Where a statement comes from.
@@ -368,7 +369,7 @@ func (x Statement_Kind) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Statement_Kind.Descriptor instead.
 func (Statement_Kind) EnumDescriptor() ([]byte, []int) {
-	return file_pollygo_v1_model_proto_rawDescGZIP(), []int{12, 0}
+	return file_pollygo_v1_model_proto_rawDescGZIP(), []int{13, 0}
 }
 
 // Whether an access reads or writes.
@@ -423,7 +424,7 @@ func (x Access_Mode) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Access_Mode.Descriptor instead.
 func (Access_Mode) EnumDescriptor() ([]byte, []int) {
-	return file_pollygo_v1_model_proto_rawDescGZIP(), []int{14, 0}
+	return file_pollygo_v1_model_proto_rawDescGZIP(), []int{15, 0}
 }
 
 // A Scop models one region of a function.
@@ -576,7 +577,9 @@ type Assumptions struct {
 	// The tests that are not affine, in the order in which they run.
 	Checks []*Check `protobuf:"bytes,3,rep,name=checks,proto3" json:"checks,omitempty"`
 	// Tells the sizes that repay the guard from those that do not. Absent means always.
-	Worthwhile    *Expr `protobuf:"bytes,4,opt,name=worthwhile,proto3" json:"worthwhile,omitempty"`
+	Worthwhile *Expr `protobuf:"bytes,4,opt,name=worthwhile,proto3" json:"worthwhile,omitempty"`
+	// If present, the program times the new code against the original, and keeps to the faster.
+	Trial         *Trial `protobuf:"bytes,5,opt,name=trial,proto3" json:"trial,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -639,6 +642,68 @@ func (x *Assumptions) GetWorthwhile() *Expr {
 	return nil
 }
 
+func (x *Assumptions) GetTrial() *Trial {
+	if x != nil {
+		return x.Trial
+	}
+	return nil
+}
+
+// A Trial says how to compare calls of different sizes.
+type Trial struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The numbers of iterations, whose product is the work of a call.
+	Extents []*Expr `protobuf:"bytes,1,rep,name=extents,proto3" json:"extents,omitempty"`
+	// How many times as fast the new code is expected to be.
+	Gain          float64 `protobuf:"fixed64,2,opt,name=gain,proto3" json:"gain,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Trial) Reset() {
+	*x = Trial{}
+	mi := &file_pollygo_v1_model_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Trial) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Trial) ProtoMessage() {}
+
+func (x *Trial) ProtoReflect() protoreflect.Message {
+	mi := &file_pollygo_v1_model_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Trial.ProtoReflect.Descriptor instead.
+func (*Trial) Descriptor() ([]byte, []int) {
+	return file_pollygo_v1_model_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *Trial) GetExtents() []*Expr {
+	if x != nil {
+		return x.Extents
+	}
+	return nil
+}
+
+func (x *Trial) GetGain() float64 {
+	if x != nil {
+		return x.Gain
+	}
+	return 0
+}
+
 // A Check is a run-time test.
 type Check struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -652,7 +717,7 @@ type Check struct {
 
 func (x *Check) Reset() {
 	*x = Check{}
-	mi := &file_pollygo_v1_model_proto_msgTypes[2]
+	mi := &file_pollygo_v1_model_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -664,7 +729,7 @@ func (x *Check) String() string {
 func (*Check) ProtoMessage() {}
 
 func (x *Check) ProtoReflect() protoreflect.Message {
-	mi := &file_pollygo_v1_model_proto_msgTypes[2]
+	mi := &file_pollygo_v1_model_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -677,7 +742,7 @@ func (x *Check) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Check.ProtoReflect.Descriptor instead.
 func (*Check) Descriptor() ([]byte, []int) {
-	return file_pollygo_v1_model_proto_rawDescGZIP(), []int{2}
+	return file_pollygo_v1_model_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *Check) GetKind() Check_Kind {
@@ -720,7 +785,7 @@ type Detection struct {
 
 func (x *Detection) Reset() {
 	*x = Detection{}
-	mi := &file_pollygo_v1_model_proto_msgTypes[3]
+	mi := &file_pollygo_v1_model_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -732,7 +797,7 @@ func (x *Detection) String() string {
 func (*Detection) ProtoMessage() {}
 
 func (x *Detection) ProtoReflect() protoreflect.Message {
-	mi := &file_pollygo_v1_model_proto_msgTypes[3]
+	mi := &file_pollygo_v1_model_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -745,7 +810,7 @@ func (x *Detection) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Detection.ProtoReflect.Descriptor instead.
 func (*Detection) Descriptor() ([]byte, []int) {
-	return file_pollygo_v1_model_proto_rawDescGZIP(), []int{3}
+	return file_pollygo_v1_model_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Detection) GetRegion() *Region {
@@ -803,7 +868,7 @@ type Region struct {
 
 func (x *Region) Reset() {
 	*x = Region{}
-	mi := &file_pollygo_v1_model_proto_msgTypes[4]
+	mi := &file_pollygo_v1_model_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -815,7 +880,7 @@ func (x *Region) String() string {
 func (*Region) ProtoMessage() {}
 
 func (x *Region) ProtoReflect() protoreflect.Message {
-	mi := &file_pollygo_v1_model_proto_msgTypes[4]
+	mi := &file_pollygo_v1_model_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -828,7 +893,7 @@ func (x *Region) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Region.ProtoReflect.Descriptor instead.
 func (*Region) Descriptor() ([]byte, []int) {
-	return file_pollygo_v1_model_proto_rawDescGZIP(), []int{4}
+	return file_pollygo_v1_model_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Region) GetEntry() string {
@@ -870,7 +935,7 @@ type SourceLoop struct {
 
 func (x *SourceLoop) Reset() {
 	*x = SourceLoop{}
-	mi := &file_pollygo_v1_model_proto_msgTypes[5]
+	mi := &file_pollygo_v1_model_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -882,7 +947,7 @@ func (x *SourceLoop) String() string {
 func (*SourceLoop) ProtoMessage() {}
 
 func (x *SourceLoop) ProtoReflect() protoreflect.Message {
-	mi := &file_pollygo_v1_model_proto_msgTypes[5]
+	mi := &file_pollygo_v1_model_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -895,7 +960,7 @@ func (x *SourceLoop) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SourceLoop.ProtoReflect.Descriptor instead.
 func (*SourceLoop) Descriptor() ([]byte, []int) {
-	return file_pollygo_v1_model_proto_rawDescGZIP(), []int{5}
+	return file_pollygo_v1_model_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *SourceLoop) GetHeader() string {
@@ -960,7 +1025,7 @@ type Delinearized struct {
 
 func (x *Delinearized) Reset() {
 	*x = Delinearized{}
-	mi := &file_pollygo_v1_model_proto_msgTypes[6]
+	mi := &file_pollygo_v1_model_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -972,7 +1037,7 @@ func (x *Delinearized) String() string {
 func (*Delinearized) ProtoMessage() {}
 
 func (x *Delinearized) ProtoReflect() protoreflect.Message {
-	mi := &file_pollygo_v1_model_proto_msgTypes[6]
+	mi := &file_pollygo_v1_model_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -985,7 +1050,7 @@ func (x *Delinearized) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Delinearized.ProtoReflect.Descriptor instead.
 func (*Delinearized) Descriptor() ([]byte, []int) {
-	return file_pollygo_v1_model_proto_rawDescGZIP(), []int{6}
+	return file_pollygo_v1_model_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Delinearized) GetInstruction() int32 {
@@ -1022,7 +1087,7 @@ type Value struct {
 
 func (x *Value) Reset() {
 	*x = Value{}
-	mi := &file_pollygo_v1_model_proto_msgTypes[7]
+	mi := &file_pollygo_v1_model_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1034,7 +1099,7 @@ func (x *Value) String() string {
 func (*Value) ProtoMessage() {}
 
 func (x *Value) ProtoReflect() protoreflect.Message {
-	mi := &file_pollygo_v1_model_proto_msgTypes[7]
+	mi := &file_pollygo_v1_model_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1047,7 +1112,7 @@ func (x *Value) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Value.ProtoReflect.Descriptor instead.
 func (*Value) Descriptor() ([]byte, []int) {
-	return file_pollygo_v1_model_proto_rawDescGZIP(), []int{7}
+	return file_pollygo_v1_model_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Value) GetType() string {
@@ -1080,7 +1145,7 @@ type Parameter struct {
 
 func (x *Parameter) Reset() {
 	*x = Parameter{}
-	mi := &file_pollygo_v1_model_proto_msgTypes[8]
+	mi := &file_pollygo_v1_model_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1092,7 +1157,7 @@ func (x *Parameter) String() string {
 func (*Parameter) ProtoMessage() {}
 
 func (x *Parameter) ProtoReflect() protoreflect.Message {
-	mi := &file_pollygo_v1_model_proto_msgTypes[8]
+	mi := &file_pollygo_v1_model_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1105,7 +1170,7 @@ func (x *Parameter) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Parameter.ProtoReflect.Descriptor instead.
 func (*Parameter) Descriptor() ([]byte, []int) {
-	return file_pollygo_v1_model_proto_rawDescGZIP(), []int{8}
+	return file_pollygo_v1_model_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Parameter) GetName() string {
@@ -1155,7 +1220,7 @@ type Invariant struct {
 
 func (x *Invariant) Reset() {
 	*x = Invariant{}
-	mi := &file_pollygo_v1_model_proto_msgTypes[9]
+	mi := &file_pollygo_v1_model_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1167,7 +1232,7 @@ func (x *Invariant) String() string {
 func (*Invariant) ProtoMessage() {}
 
 func (x *Invariant) ProtoReflect() protoreflect.Message {
-	mi := &file_pollygo_v1_model_proto_msgTypes[9]
+	mi := &file_pollygo_v1_model_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1180,7 +1245,7 @@ func (x *Invariant) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Invariant.ProtoReflect.Descriptor instead.
 func (*Invariant) Descriptor() ([]byte, []int) {
-	return file_pollygo_v1_model_proto_rawDescGZIP(), []int{9}
+	return file_pollygo_v1_model_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Invariant) GetInstruction() int32 {
@@ -1232,7 +1297,7 @@ type Expr struct {
 
 func (x *Expr) Reset() {
 	*x = Expr{}
-	mi := &file_pollygo_v1_model_proto_msgTypes[10]
+	mi := &file_pollygo_v1_model_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1244,7 +1309,7 @@ func (x *Expr) String() string {
 func (*Expr) ProtoMessage() {}
 
 func (x *Expr) ProtoReflect() protoreflect.Message {
-	mi := &file_pollygo_v1_model_proto_msgTypes[10]
+	mi := &file_pollygo_v1_model_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1257,7 +1322,7 @@ func (x *Expr) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Expr.ProtoReflect.Descriptor instead.
 func (*Expr) Descriptor() ([]byte, []int) {
-	return file_pollygo_v1_model_proto_rawDescGZIP(), []int{10}
+	return file_pollygo_v1_model_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Expr) GetOp() Expr_Op {
@@ -1329,7 +1394,7 @@ type Array struct {
 
 func (x *Array) Reset() {
 	*x = Array{}
-	mi := &file_pollygo_v1_model_proto_msgTypes[11]
+	mi := &file_pollygo_v1_model_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1341,7 +1406,7 @@ func (x *Array) String() string {
 func (*Array) ProtoMessage() {}
 
 func (x *Array) ProtoReflect() protoreflect.Message {
-	mi := &file_pollygo_v1_model_proto_msgTypes[11]
+	mi := &file_pollygo_v1_model_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1354,7 +1419,7 @@ func (x *Array) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Array.ProtoReflect.Descriptor instead.
 func (*Array) Descriptor() ([]byte, []int) {
-	return file_pollygo_v1_model_proto_rawDescGZIP(), []int{11}
+	return file_pollygo_v1_model_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Array) GetName() string {
@@ -1484,7 +1549,7 @@ type Statement struct {
 
 func (x *Statement) Reset() {
 	*x = Statement{}
-	mi := &file_pollygo_v1_model_proto_msgTypes[12]
+	mi := &file_pollygo_v1_model_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1496,7 +1561,7 @@ func (x *Statement) String() string {
 func (*Statement) ProtoMessage() {}
 
 func (x *Statement) ProtoReflect() protoreflect.Message {
-	mi := &file_pollygo_v1_model_proto_msgTypes[12]
+	mi := &file_pollygo_v1_model_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1509,7 +1574,7 @@ func (x *Statement) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Statement.ProtoReflect.Descriptor instead.
 func (*Statement) Descriptor() ([]byte, []int) {
-	return file_pollygo_v1_model_proto_rawDescGZIP(), []int{12}
+	return file_pollygo_v1_model_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Statement) GetName() string {
@@ -1600,7 +1665,7 @@ type Input struct {
 
 func (x *Input) Reset() {
 	*x = Input{}
-	mi := &file_pollygo_v1_model_proto_msgTypes[13]
+	mi := &file_pollygo_v1_model_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1612,7 +1677,7 @@ func (x *Input) String() string {
 func (*Input) ProtoMessage() {}
 
 func (x *Input) ProtoReflect() protoreflect.Message {
-	mi := &file_pollygo_v1_model_proto_msgTypes[13]
+	mi := &file_pollygo_v1_model_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1625,7 +1690,7 @@ func (x *Input) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Input.ProtoReflect.Descriptor instead.
 func (*Input) Descriptor() ([]byte, []int) {
-	return file_pollygo_v1_model_proto_rawDescGZIP(), []int{13}
+	return file_pollygo_v1_model_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Input) GetValue() *Value {
@@ -1663,7 +1728,7 @@ type Access struct {
 
 func (x *Access) Reset() {
 	*x = Access{}
-	mi := &file_pollygo_v1_model_proto_msgTypes[14]
+	mi := &file_pollygo_v1_model_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1675,7 +1740,7 @@ func (x *Access) String() string {
 func (*Access) ProtoMessage() {}
 
 func (x *Access) ProtoReflect() protoreflect.Message {
-	mi := &file_pollygo_v1_model_proto_msgTypes[14]
+	mi := &file_pollygo_v1_model_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1688,7 +1753,7 @@ func (x *Access) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Access.ProtoReflect.Descriptor instead.
 func (*Access) Descriptor() ([]byte, []int) {
-	return file_pollygo_v1_model_proto_rawDescGZIP(), []int{14}
+	return file_pollygo_v1_model_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *Access) GetMode() Access_Mode {
@@ -1756,7 +1821,7 @@ type Node struct {
 
 func (x *Node) Reset() {
 	*x = Node{}
-	mi := &file_pollygo_v1_model_proto_msgTypes[15]
+	mi := &file_pollygo_v1_model_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1768,7 +1833,7 @@ func (x *Node) String() string {
 func (*Node) ProtoMessage() {}
 
 func (x *Node) ProtoReflect() protoreflect.Message {
-	mi := &file_pollygo_v1_model_proto_msgTypes[15]
+	mi := &file_pollygo_v1_model_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1781,7 +1846,7 @@ func (x *Node) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Node.ProtoReflect.Descriptor instead.
 func (*Node) Descriptor() ([]byte, []int) {
-	return file_pollygo_v1_model_proto_rawDescGZIP(), []int{15}
+	return file_pollygo_v1_model_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *Node) GetKind() isNode_Kind {
@@ -1845,7 +1910,7 @@ type Leaf struct {
 
 func (x *Leaf) Reset() {
 	*x = Leaf{}
-	mi := &file_pollygo_v1_model_proto_msgTypes[16]
+	mi := &file_pollygo_v1_model_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1857,7 +1922,7 @@ func (x *Leaf) String() string {
 func (*Leaf) ProtoMessage() {}
 
 func (x *Leaf) ProtoReflect() protoreflect.Message {
-	mi := &file_pollygo_v1_model_proto_msgTypes[16]
+	mi := &file_pollygo_v1_model_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1870,7 +1935,7 @@ func (x *Leaf) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Leaf.ProtoReflect.Descriptor instead.
 func (*Leaf) Descriptor() ([]byte, []int) {
-	return file_pollygo_v1_model_proto_rawDescGZIP(), []int{16}
+	return file_pollygo_v1_model_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *Leaf) GetStatement() string {
@@ -1912,7 +1977,7 @@ type Loop struct {
 
 func (x *Loop) Reset() {
 	*x = Loop{}
-	mi := &file_pollygo_v1_model_proto_msgTypes[17]
+	mi := &file_pollygo_v1_model_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1924,7 +1989,7 @@ func (x *Loop) String() string {
 func (*Loop) ProtoMessage() {}
 
 func (x *Loop) ProtoReflect() protoreflect.Message {
-	mi := &file_pollygo_v1_model_proto_msgTypes[17]
+	mi := &file_pollygo_v1_model_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1937,7 +2002,7 @@ func (x *Loop) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Loop.ProtoReflect.Descriptor instead.
 func (*Loop) Descriptor() ([]byte, []int) {
-	return file_pollygo_v1_model_proto_rawDescGZIP(), []int{17}
+	return file_pollygo_v1_model_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *Loop) GetParallel() bool {
@@ -2007,7 +2072,7 @@ type AccessRef struct {
 
 func (x *AccessRef) Reset() {
 	*x = AccessRef{}
-	mi := &file_pollygo_v1_model_proto_msgTypes[18]
+	mi := &file_pollygo_v1_model_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2019,7 +2084,7 @@ func (x *AccessRef) String() string {
 func (*AccessRef) ProtoMessage() {}
 
 func (x *AccessRef) ProtoReflect() protoreflect.Message {
-	mi := &file_pollygo_v1_model_proto_msgTypes[18]
+	mi := &file_pollygo_v1_model_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2032,7 +2097,7 @@ func (x *AccessRef) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AccessRef.ProtoReflect.Descriptor instead.
 func (*AccessRef) Descriptor() ([]byte, []int) {
-	return file_pollygo_v1_model_proto_rawDescGZIP(), []int{18}
+	return file_pollygo_v1_model_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *AccessRef) GetStatement() string {
@@ -2065,7 +2130,7 @@ type ScopFile struct {
 
 func (x *ScopFile) Reset() {
 	*x = ScopFile{}
-	mi := &file_pollygo_v1_model_proto_msgTypes[19]
+	mi := &file_pollygo_v1_model_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2077,7 +2142,7 @@ func (x *ScopFile) String() string {
 func (*ScopFile) ProtoMessage() {}
 
 func (x *ScopFile) ProtoReflect() protoreflect.Message {
-	mi := &file_pollygo_v1_model_proto_msgTypes[19]
+	mi := &file_pollygo_v1_model_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2090,7 +2155,7 @@ func (x *ScopFile) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ScopFile.ProtoReflect.Descriptor instead.
 func (*ScopFile) Descriptor() ([]byte, []int) {
-	return file_pollygo_v1_model_proto_rawDescGZIP(), []int{19}
+	return file_pollygo_v1_model_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *ScopFile) GetVersion() int32 {
@@ -2149,14 +2214,18 @@ const file_pollygo_v1_model_proto_rawDesc = "" +
 	"\x06counts\x18\f \x03(\v2\x1c.pollygo.v1.Scop.CountsEntryR\x06counts\x1a9\n" +
 	"\vCountsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\x03R\x05value:\x028\x01\"\x9a\x01\n" +
+	"\x05value\x18\x02 \x01(\x03R\x05value:\x028\x01\"\xc3\x01\n" +
 	"\vAssumptions\x12\x14\n" +
 	"\x05known\x18\x01 \x01(\tR\x05known\x12\x18\n" +
 	"\aassumed\x18\x02 \x01(\tR\aassumed\x12)\n" +
 	"\x06checks\x18\x03 \x03(\v2\x11.pollygo.v1.CheckR\x06checks\x120\n" +
 	"\n" +
 	"worthwhile\x18\x04 \x01(\v2\x10.pollygo.v1.ExprR\n" +
-	"worthwhile\"\xdb\x01\n" +
+	"worthwhile\x12'\n" +
+	"\x05trial\x18\x05 \x01(\v2\x11.pollygo.v1.TrialR\x05trial\"G\n" +
+	"\x05Trial\x12*\n" +
+	"\aextents\x18\x01 \x03(\v2\x10.pollygo.v1.ExprR\aextents\x12\x12\n" +
+	"\x04gain\x18\x02 \x01(\x01R\x04gain\"\xdb\x01\n" +
 	"\x05Check\x12*\n" +
 	"\x04kind\x18\x01 \x01(\x0e2\x16.pollygo.v1.Check.KindR\x04kind\x12\x12\n" +
 	"\x04text\x18\x02 \x01(\tR\x04text\x12.\n" +
@@ -2347,7 +2416,7 @@ func file_pollygo_v1_model_proto_rawDescGZIP() []byte {
 }
 
 var file_pollygo_v1_model_proto_enumTypes = make([]protoimpl.EnumInfo, 6)
-var file_pollygo_v1_model_proto_msgTypes = make([]protoimpl.MessageInfo, 21)
+var file_pollygo_v1_model_proto_msgTypes = make([]protoimpl.MessageInfo, 22)
 var file_pollygo_v1_model_proto_goTypes = []any{
 	(ArrayKind)(0),       // 0: pollygo.v1.ArrayKind
 	(Check_Kind)(0),      // 1: pollygo.v1.Check.Kind
@@ -2357,83 +2426,86 @@ var file_pollygo_v1_model_proto_goTypes = []any{
 	(Access_Mode)(0),     // 5: pollygo.v1.Access.Mode
 	(*Scop)(nil),         // 6: pollygo.v1.Scop
 	(*Assumptions)(nil),  // 7: pollygo.v1.Assumptions
-	(*Check)(nil),        // 8: pollygo.v1.Check
-	(*Detection)(nil),    // 9: pollygo.v1.Detection
-	(*Region)(nil),       // 10: pollygo.v1.Region
-	(*SourceLoop)(nil),   // 11: pollygo.v1.SourceLoop
-	(*Delinearized)(nil), // 12: pollygo.v1.Delinearized
-	(*Value)(nil),        // 13: pollygo.v1.Value
-	(*Parameter)(nil),    // 14: pollygo.v1.Parameter
-	(*Invariant)(nil),    // 15: pollygo.v1.Invariant
-	(*Expr)(nil),         // 16: pollygo.v1.Expr
-	(*Array)(nil),        // 17: pollygo.v1.Array
-	(*Statement)(nil),    // 18: pollygo.v1.Statement
-	(*Input)(nil),        // 19: pollygo.v1.Input
-	(*Access)(nil),       // 20: pollygo.v1.Access
-	(*Node)(nil),         // 21: pollygo.v1.Node
-	(*Leaf)(nil),         // 22: pollygo.v1.Leaf
-	(*Loop)(nil),         // 23: pollygo.v1.Loop
-	(*AccessRef)(nil),    // 24: pollygo.v1.AccessRef
-	(*ScopFile)(nil),     // 25: pollygo.v1.ScopFile
-	nil,                  // 26: pollygo.v1.Scop.CountsEntry
-	(*Location)(nil),     // 27: pollygo.v1.Location
-	(*Remark)(nil),       // 28: pollygo.v1.Remark
+	(*Trial)(nil),        // 8: pollygo.v1.Trial
+	(*Check)(nil),        // 9: pollygo.v1.Check
+	(*Detection)(nil),    // 10: pollygo.v1.Detection
+	(*Region)(nil),       // 11: pollygo.v1.Region
+	(*SourceLoop)(nil),   // 12: pollygo.v1.SourceLoop
+	(*Delinearized)(nil), // 13: pollygo.v1.Delinearized
+	(*Value)(nil),        // 14: pollygo.v1.Value
+	(*Parameter)(nil),    // 15: pollygo.v1.Parameter
+	(*Invariant)(nil),    // 16: pollygo.v1.Invariant
+	(*Expr)(nil),         // 17: pollygo.v1.Expr
+	(*Array)(nil),        // 18: pollygo.v1.Array
+	(*Statement)(nil),    // 19: pollygo.v1.Statement
+	(*Input)(nil),        // 20: pollygo.v1.Input
+	(*Access)(nil),       // 21: pollygo.v1.Access
+	(*Node)(nil),         // 22: pollygo.v1.Node
+	(*Leaf)(nil),         // 23: pollygo.v1.Leaf
+	(*Loop)(nil),         // 24: pollygo.v1.Loop
+	(*AccessRef)(nil),    // 25: pollygo.v1.AccessRef
+	(*ScopFile)(nil),     // 26: pollygo.v1.ScopFile
+	nil,                  // 27: pollygo.v1.Scop.CountsEntry
+	(*Location)(nil),     // 28: pollygo.v1.Location
+	(*Remark)(nil),       // 29: pollygo.v1.Remark
 }
 var file_pollygo_v1_model_proto_depIdxs = []int32{
-	9,  // 0: pollygo.v1.Scop.detection:type_name -> pollygo.v1.Detection
-	27, // 1: pollygo.v1.Scop.location:type_name -> pollygo.v1.Location
-	15, // 2: pollygo.v1.Scop.invariants:type_name -> pollygo.v1.Invariant
-	14, // 3: pollygo.v1.Scop.parameters:type_name -> pollygo.v1.Parameter
-	17, // 4: pollygo.v1.Scop.arrays:type_name -> pollygo.v1.Array
-	18, // 5: pollygo.v1.Scop.statements:type_name -> pollygo.v1.Statement
-	21, // 6: pollygo.v1.Scop.schedule:type_name -> pollygo.v1.Node
+	10, // 0: pollygo.v1.Scop.detection:type_name -> pollygo.v1.Detection
+	28, // 1: pollygo.v1.Scop.location:type_name -> pollygo.v1.Location
+	16, // 2: pollygo.v1.Scop.invariants:type_name -> pollygo.v1.Invariant
+	15, // 3: pollygo.v1.Scop.parameters:type_name -> pollygo.v1.Parameter
+	18, // 4: pollygo.v1.Scop.arrays:type_name -> pollygo.v1.Array
+	19, // 5: pollygo.v1.Scop.statements:type_name -> pollygo.v1.Statement
+	22, // 6: pollygo.v1.Scop.schedule:type_name -> pollygo.v1.Node
 	7,  // 7: pollygo.v1.Scop.assumptions:type_name -> pollygo.v1.Assumptions
-	26, // 8: pollygo.v1.Scop.counts:type_name -> pollygo.v1.Scop.CountsEntry
-	8,  // 9: pollygo.v1.Assumptions.checks:type_name -> pollygo.v1.Check
-	16, // 10: pollygo.v1.Assumptions.worthwhile:type_name -> pollygo.v1.Expr
-	1,  // 11: pollygo.v1.Check.kind:type_name -> pollygo.v1.Check.Kind
-	16, // 12: pollygo.v1.Check.condition:type_name -> pollygo.v1.Expr
-	10, // 13: pollygo.v1.Detection.region:type_name -> pollygo.v1.Region
-	10, // 14: pollygo.v1.Detection.non_affine:type_name -> pollygo.v1.Region
-	11, // 15: pollygo.v1.Detection.boxed:type_name -> pollygo.v1.SourceLoop
-	12, // 16: pollygo.v1.Detection.delinearized:type_name -> pollygo.v1.Delinearized
-	28, // 17: pollygo.v1.Detection.rejections:type_name -> pollygo.v1.Remark
-	27, // 18: pollygo.v1.SourceLoop.location:type_name -> pollygo.v1.Location
-	13, // 19: pollygo.v1.Parameter.value:type_name -> pollygo.v1.Value
-	16, // 20: pollygo.v1.Invariant.provided:type_name -> pollygo.v1.Expr
-	16, // 21: pollygo.v1.Invariant.result:type_name -> pollygo.v1.Expr
-	2,  // 22: pollygo.v1.Expr.op:type_name -> pollygo.v1.Expr.Op
-	13, // 23: pollygo.v1.Expr.value:type_name -> pollygo.v1.Value
-	16, // 24: pollygo.v1.Expr.args:type_name -> pollygo.v1.Expr
-	0,  // 25: pollygo.v1.Array.kind:type_name -> pollygo.v1.ArrayKind
-	3,  // 26: pollygo.v1.Array.storage:type_name -> pollygo.v1.Array.Storage
-	13, // 27: pollygo.v1.Array.base:type_name -> pollygo.v1.Value
-	16, // 28: pollygo.v1.Array.offset:type_name -> pollygo.v1.Expr
-	16, // 29: pollygo.v1.Array.strides:type_name -> pollygo.v1.Expr
-	16, // 30: pollygo.v1.Array.sizes:type_name -> pollygo.v1.Expr
-	13, // 31: pollygo.v1.Array.value:type_name -> pollygo.v1.Value
-	16, // 32: pollygo.v1.Array.rows:type_name -> pollygo.v1.Expr
-	4,  // 33: pollygo.v1.Statement.kind:type_name -> pollygo.v1.Statement.Kind
-	27, // 34: pollygo.v1.Statement.location:type_name -> pollygo.v1.Location
-	11, // 35: pollygo.v1.Statement.loops:type_name -> pollygo.v1.SourceLoop
-	11, // 36: pollygo.v1.Statement.surrounding_loop:type_name -> pollygo.v1.SourceLoop
-	19, // 37: pollygo.v1.Statement.inputs:type_name -> pollygo.v1.Input
-	20, // 38: pollygo.v1.Statement.accesses:type_name -> pollygo.v1.Access
-	13, // 39: pollygo.v1.Input.value:type_name -> pollygo.v1.Value
-	16, // 40: pollygo.v1.Input.index:type_name -> pollygo.v1.Expr
-	5,  // 41: pollygo.v1.Access.mode:type_name -> pollygo.v1.Access.Mode
-	0,  // 42: pollygo.v1.Access.kind:type_name -> pollygo.v1.ArrayKind
-	23, // 43: pollygo.v1.Node.loop:type_name -> pollygo.v1.Loop
-	22, // 44: pollygo.v1.Node.leaf:type_name -> pollygo.v1.Leaf
-	21, // 45: pollygo.v1.Node.children:type_name -> pollygo.v1.Node
-	24, // 46: pollygo.v1.Loop.pack:type_name -> pollygo.v1.AccessRef
-	24, // 47: pollygo.v1.Loop.held:type_name -> pollygo.v1.AccessRef
-	6,  // 48: pollygo.v1.ScopFile.scop:type_name -> pollygo.v1.Scop
-	49, // [49:49] is the sub-list for method output_type
-	49, // [49:49] is the sub-list for method input_type
-	49, // [49:49] is the sub-list for extension type_name
-	49, // [49:49] is the sub-list for extension extendee
-	0,  // [0:49] is the sub-list for field type_name
+	27, // 8: pollygo.v1.Scop.counts:type_name -> pollygo.v1.Scop.CountsEntry
+	9,  // 9: pollygo.v1.Assumptions.checks:type_name -> pollygo.v1.Check
+	17, // 10: pollygo.v1.Assumptions.worthwhile:type_name -> pollygo.v1.Expr
+	8,  // 11: pollygo.v1.Assumptions.trial:type_name -> pollygo.v1.Trial
+	17, // 12: pollygo.v1.Trial.extents:type_name -> pollygo.v1.Expr
+	1,  // 13: pollygo.v1.Check.kind:type_name -> pollygo.v1.Check.Kind
+	17, // 14: pollygo.v1.Check.condition:type_name -> pollygo.v1.Expr
+	11, // 15: pollygo.v1.Detection.region:type_name -> pollygo.v1.Region
+	11, // 16: pollygo.v1.Detection.non_affine:type_name -> pollygo.v1.Region
+	12, // 17: pollygo.v1.Detection.boxed:type_name -> pollygo.v1.SourceLoop
+	13, // 18: pollygo.v1.Detection.delinearized:type_name -> pollygo.v1.Delinearized
+	29, // 19: pollygo.v1.Detection.rejections:type_name -> pollygo.v1.Remark
+	28, // 20: pollygo.v1.SourceLoop.location:type_name -> pollygo.v1.Location
+	14, // 21: pollygo.v1.Parameter.value:type_name -> pollygo.v1.Value
+	17, // 22: pollygo.v1.Invariant.provided:type_name -> pollygo.v1.Expr
+	17, // 23: pollygo.v1.Invariant.result:type_name -> pollygo.v1.Expr
+	2,  // 24: pollygo.v1.Expr.op:type_name -> pollygo.v1.Expr.Op
+	14, // 25: pollygo.v1.Expr.value:type_name -> pollygo.v1.Value
+	17, // 26: pollygo.v1.Expr.args:type_name -> pollygo.v1.Expr
+	0,  // 27: pollygo.v1.Array.kind:type_name -> pollygo.v1.ArrayKind
+	3,  // 28: pollygo.v1.Array.storage:type_name -> pollygo.v1.Array.Storage
+	14, // 29: pollygo.v1.Array.base:type_name -> pollygo.v1.Value
+	17, // 30: pollygo.v1.Array.offset:type_name -> pollygo.v1.Expr
+	17, // 31: pollygo.v1.Array.strides:type_name -> pollygo.v1.Expr
+	17, // 32: pollygo.v1.Array.sizes:type_name -> pollygo.v1.Expr
+	14, // 33: pollygo.v1.Array.value:type_name -> pollygo.v1.Value
+	17, // 34: pollygo.v1.Array.rows:type_name -> pollygo.v1.Expr
+	4,  // 35: pollygo.v1.Statement.kind:type_name -> pollygo.v1.Statement.Kind
+	28, // 36: pollygo.v1.Statement.location:type_name -> pollygo.v1.Location
+	12, // 37: pollygo.v1.Statement.loops:type_name -> pollygo.v1.SourceLoop
+	12, // 38: pollygo.v1.Statement.surrounding_loop:type_name -> pollygo.v1.SourceLoop
+	20, // 39: pollygo.v1.Statement.inputs:type_name -> pollygo.v1.Input
+	21, // 40: pollygo.v1.Statement.accesses:type_name -> pollygo.v1.Access
+	14, // 41: pollygo.v1.Input.value:type_name -> pollygo.v1.Value
+	17, // 42: pollygo.v1.Input.index:type_name -> pollygo.v1.Expr
+	5,  // 43: pollygo.v1.Access.mode:type_name -> pollygo.v1.Access.Mode
+	0,  // 44: pollygo.v1.Access.kind:type_name -> pollygo.v1.ArrayKind
+	24, // 45: pollygo.v1.Node.loop:type_name -> pollygo.v1.Loop
+	23, // 46: pollygo.v1.Node.leaf:type_name -> pollygo.v1.Leaf
+	22, // 47: pollygo.v1.Node.children:type_name -> pollygo.v1.Node
+	25, // 48: pollygo.v1.Loop.pack:type_name -> pollygo.v1.AccessRef
+	25, // 49: pollygo.v1.Loop.held:type_name -> pollygo.v1.AccessRef
+	6,  // 50: pollygo.v1.ScopFile.scop:type_name -> pollygo.v1.Scop
+	51, // [51:51] is the sub-list for method output_type
+	51, // [51:51] is the sub-list for method input_type
+	51, // [51:51] is the sub-list for extension type_name
+	51, // [51:51] is the sub-list for extension extendee
+	0,  // [0:51] is the sub-list for field type_name
 }
 
 func init() { file_pollygo_v1_model_proto_init() }
@@ -2442,7 +2514,7 @@ func file_pollygo_v1_model_proto_init() {
 		return
 	}
 	file_pollygo_v1_remark_proto_init()
-	file_pollygo_v1_model_proto_msgTypes[15].OneofWrappers = []any{
+	file_pollygo_v1_model_proto_msgTypes[16].OneofWrappers = []any{
 		(*Node_Loop)(nil),
 		(*Node_Leaf)(nil),
 	}
@@ -2452,7 +2524,7 @@ func file_pollygo_v1_model_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_pollygo_v1_model_proto_rawDesc), len(file_pollygo_v1_model_proto_rawDesc)),
 			NumEnums:      6,
-			NumMessages:   21,
+			NumMessages:   22,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -9,11 +9,12 @@
 package pollygov1
 
 import (
-	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
-	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
+
+	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
+	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 )
 
 const (
@@ -53,7 +54,16 @@ type Unit struct {
 	// The text of the user's plans for the function.
 	GivenPlans string `protobuf:"bytes,15,opt,name=given_plans,json=givenPlans,proto3" json:"given_plans,omitempty"`
 	// The plan that was chosen for each SCoP, followed by any runners-up.
-	Plans         []*NestPlan `protobuf:"bytes,16,rep,name=plans,proto3" json:"plans,omitempty"`
+	Plans []*NestPlan `protobuf:"bytes,16,rep,name=plans,proto3" json:"plans,omitempty"`
+	// The variables of the file whose address no function stores or passes on.
+	SealedVariables []string `protobuf:"bytes,17,rep,name=sealed_variables,json=sealedVariables,proto3" json:"sealed_variables,omitempty"`
+	// Those among them that hold the only pointer to some memory.
+	SealedOwners []string `protobuf:"bytes,18,rep,name=sealed_owners,json=sealedOwners,proto3" json:"sealed_owners,omitempty"`
+	// These two tell the function from others of its name, in a profile.
+	SourceFile  string `protobuf:"bytes,19,opt,name=source_file,json=sourceFile,proto3" json:"source_file,omitempty"`
+	Fingerprint string `protobuf:"bytes,20,opt,name=fingerprint,proto3" json:"fingerprint,omitempty"`
+	// The nests in which a profile has seen time spent.
+	Hot           []*HotNest `protobuf:"bytes,21,rep,name=hot,proto3" json:"hot,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -200,6 +210,96 @@ func (x *Unit) GetPlans() []*NestPlan {
 	return nil
 }
 
+func (x *Unit) GetSealedVariables() []string {
+	if x != nil {
+		return x.SealedVariables
+	}
+	return nil
+}
+
+func (x *Unit) GetSealedOwners() []string {
+	if x != nil {
+		return x.SealedOwners
+	}
+	return nil
+}
+
+func (x *Unit) GetSourceFile() string {
+	if x != nil {
+		return x.SourceFile
+	}
+	return ""
+}
+
+func (x *Unit) GetFingerprint() string {
+	if x != nil {
+		return x.Fingerprint
+	}
+	return ""
+}
+
+func (x *Unit) GetHot() []*HotNest {
+	if x != nil {
+		return x.Hot
+	}
+	return nil
+}
+
+// A HotNest is what a profile says of a nest that matters.
+type HotNest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// That of the nest's first loop among all of the function, from 1.
+	Number int32 `protobuf:"varint,1,opt,name=number,proto3" json:"number,omitempty"`
+	// The usual values of its parameters, by their isl names.
+	Sizes         map[string]int64 `protobuf:"bytes,2,rep,name=sizes,proto3" json:"sizes,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"varint,2,opt,name=value"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *HotNest) Reset() {
+	*x = HotNest{}
+	mi := &file_pollygo_v1_unit_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *HotNest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*HotNest) ProtoMessage() {}
+
+func (x *HotNest) ProtoReflect() protoreflect.Message {
+	mi := &file_pollygo_v1_unit_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use HotNest.ProtoReflect.Descriptor instead.
+func (*HotNest) Descriptor() ([]byte, []int) {
+	return file_pollygo_v1_unit_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *HotNest) GetNumber() int32 {
+	if x != nil {
+		return x.Number
+	}
+	return 0
+}
+
+func (x *HotNest) GetSizes() map[string]int64 {
+	if x != nil {
+		return x.Sizes
+	}
+	return nil
+}
+
 // A NestPlan is a plan for one SCoP.
 type NestPlan struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -212,7 +312,7 @@ type NestPlan struct {
 
 func (x *NestPlan) Reset() {
 	*x = NestPlan{}
-	mi := &file_pollygo_v1_unit_proto_msgTypes[1]
+	mi := &file_pollygo_v1_unit_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -224,7 +324,7 @@ func (x *NestPlan) String() string {
 func (*NestPlan) ProtoMessage() {}
 
 func (x *NestPlan) ProtoReflect() protoreflect.Message {
-	mi := &file_pollygo_v1_unit_proto_msgTypes[1]
+	mi := &file_pollygo_v1_unit_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -237,7 +337,7 @@ func (x *NestPlan) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use NestPlan.ProtoReflect.Descriptor instead.
 func (*NestPlan) Descriptor() ([]byte, []int) {
-	return file_pollygo_v1_unit_proto_rawDescGZIP(), []int{1}
+	return file_pollygo_v1_unit_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *NestPlan) GetEntry() string {
@@ -269,14 +369,18 @@ type Settings struct {
 	// The value of -cpus; empty for the default.
 	Cpus string `protobuf:"bytes,7,opt,name=cpus,proto3" json:"cpus,omitempty"`
 	// How many plans to record for a nest, if more than the chosen one.
-	PlansPerNest  int32 `protobuf:"varint,12,opt,name=plans_per_nest,json=plansPerNest,proto3" json:"plans_per_nest,omitempty"`
+	PlansPerNest int32 `protobuf:"varint,12,opt,name=plans_per_nest,json=plansPerNest,proto3" json:"plans_per_nest,omitempty"`
+	// The program does not time new code against the original.
+	NoTrials bool `protobuf:"varint,13,opt,name=no_trials,json=noTrials,proto3" json:"no_trials,omitempty"`
+	// Where the program adds to a profile when it exits; empty if it makes none.
+	ProfileDir    string `protobuf:"bytes,14,opt,name=profile_dir,json=profileDir,proto3" json:"profile_dir,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Settings) Reset() {
 	*x = Settings{}
-	mi := &file_pollygo_v1_unit_proto_msgTypes[2]
+	mi := &file_pollygo_v1_unit_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -288,7 +392,7 @@ func (x *Settings) String() string {
 func (*Settings) ProtoMessage() {}
 
 func (x *Settings) ProtoReflect() protoreflect.Message {
-	mi := &file_pollygo_v1_unit_proto_msgTypes[2]
+	mi := &file_pollygo_v1_unit_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -301,7 +405,7 @@ func (x *Settings) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Settings.ProtoReflect.Descriptor instead.
 func (*Settings) Descriptor() ([]byte, []int) {
-	return file_pollygo_v1_unit_proto_rawDescGZIP(), []int{2}
+	return file_pollygo_v1_unit_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *Settings) GetParallel() bool {
@@ -360,6 +464,20 @@ func (x *Settings) GetPlansPerNest() int32 {
 	return 0
 }
 
+func (x *Settings) GetNoTrials() bool {
+	if x != nil {
+		return x.NoTrials
+	}
+	return false
+}
+
+func (x *Settings) GetProfileDir() string {
+	if x != nil {
+		return x.ProfileDir
+	}
+	return ""
+}
+
 // An Outcome records that code was generated for a SCoP.
 type Outcome struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -371,7 +489,7 @@ type Outcome struct {
 
 func (x *Outcome) Reset() {
 	*x = Outcome{}
-	mi := &file_pollygo_v1_unit_proto_msgTypes[3]
+	mi := &file_pollygo_v1_unit_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -383,7 +501,7 @@ func (x *Outcome) String() string {
 func (*Outcome) ProtoMessage() {}
 
 func (x *Outcome) ProtoReflect() protoreflect.Message {
-	mi := &file_pollygo_v1_unit_proto_msgTypes[3]
+	mi := &file_pollygo_v1_unit_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -396,7 +514,7 @@ func (x *Outcome) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Outcome.ProtoReflect.Descriptor instead.
 func (*Outcome) Descriptor() ([]byte, []int) {
-	return file_pollygo_v1_unit_proto_rawDescGZIP(), []int{3}
+	return file_pollygo_v1_unit_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Outcome) GetEntry() string {
@@ -420,7 +538,7 @@ type Failure struct {
 
 func (x *Failure) Reset() {
 	*x = Failure{}
-	mi := &file_pollygo_v1_unit_proto_msgTypes[4]
+	mi := &file_pollygo_v1_unit_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -432,7 +550,7 @@ func (x *Failure) String() string {
 func (*Failure) ProtoMessage() {}
 
 func (x *Failure) ProtoReflect() protoreflect.Message {
-	mi := &file_pollygo_v1_unit_proto_msgTypes[4]
+	mi := &file_pollygo_v1_unit_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -445,7 +563,7 @@ func (x *Failure) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Failure.ProtoReflect.Descriptor instead.
 func (*Failure) Descriptor() ([]byte, []int) {
-	return file_pollygo_v1_unit_proto_rawDescGZIP(), []int{4}
+	return file_pollygo_v1_unit_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Failure) GetPassName() string {
@@ -500,7 +618,7 @@ type Patch struct {
 
 func (x *Patch) Reset() {
 	*x = Patch{}
-	mi := &file_pollygo_v1_unit_proto_msgTypes[5]
+	mi := &file_pollygo_v1_unit_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -512,7 +630,7 @@ func (x *Patch) String() string {
 func (*Patch) ProtoMessage() {}
 
 func (x *Patch) ProtoReflect() protoreflect.Message {
-	mi := &file_pollygo_v1_unit_proto_msgTypes[5]
+	mi := &file_pollygo_v1_unit_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -525,7 +643,7 @@ func (x *Patch) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Patch.ProtoReflect.Descriptor instead.
 func (*Patch) Descriptor() ([]byte, []int) {
-	return file_pollygo_v1_unit_proto_rawDescGZIP(), []int{5}
+	return file_pollygo_v1_unit_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Patch) GetDefinitions() []*Symbol {
@@ -589,7 +707,7 @@ type Symbol struct {
 
 func (x *Symbol) Reset() {
 	*x = Symbol{}
-	mi := &file_pollygo_v1_unit_proto_msgTypes[6]
+	mi := &file_pollygo_v1_unit_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -601,7 +719,7 @@ func (x *Symbol) String() string {
 func (*Symbol) ProtoMessage() {}
 
 func (x *Symbol) ProtoReflect() protoreflect.Message {
-	mi := &file_pollygo_v1_unit_proto_msgTypes[6]
+	mi := &file_pollygo_v1_unit_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -614,7 +732,7 @@ func (x *Symbol) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Symbol.ProtoReflect.Descriptor instead.
 func (*Symbol) Descriptor() ([]byte, []int) {
-	return file_pollygo_v1_unit_proto_rawDescGZIP(), []int{6}
+	return file_pollygo_v1_unit_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Symbol) GetName() string {
@@ -636,7 +754,7 @@ var File_pollygo_v1_unit_proto protoreflect.FileDescriptor
 const file_pollygo_v1_unit_proto_rawDesc = "" +
 	"\n" +
 	"\x15pollygo/v1/unit.proto\x12\n" +
-	"pollygo.v1\x1a\x16pollygo/v1/model.proto\x1a\x17pollygo/v1/remark.proto\"\xc9\x04\n" +
+	"pollygo.v1\x1a\x16pollygo/v1/model.proto\x1a\x17pollygo/v1/remark.proto\"\x83\x06\n" +
 	"\x04Unit\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
 	"\x04file\x18\x02 \x01(\tR\x04file\x12\x16\n" +
@@ -657,10 +775,23 @@ const file_pollygo_v1_unit_proto_rawDesc = "" +
 	"\x05patch\x18\x0e \x01(\v2\x11.pollygo.v1.PatchR\x05patch\x12\x1f\n" +
 	"\vgiven_plans\x18\x0f \x01(\tR\n" +
 	"givenPlans\x12*\n" +
-	"\x05plans\x18\x10 \x03(\v2\x14.pollygo.v1.NestPlanR\x05plans\"4\n" +
+	"\x05plans\x18\x10 \x03(\v2\x14.pollygo.v1.NestPlanR\x05plans\x12)\n" +
+	"\x10sealed_variables\x18\x11 \x03(\tR\x0fsealedVariables\x12#\n" +
+	"\rsealed_owners\x18\x12 \x03(\tR\fsealedOwners\x12\x1f\n" +
+	"\vsource_file\x18\x13 \x01(\tR\n" +
+	"sourceFile\x12 \n" +
+	"\vfingerprint\x18\x14 \x01(\tR\vfingerprint\x12%\n" +
+	"\x03hot\x18\x15 \x03(\v2\x13.pollygo.v1.HotNestR\x03hot\"\x91\x01\n" +
+	"\aHotNest\x12\x16\n" +
+	"\x06number\x18\x01 \x01(\x05R\x06number\x124\n" +
+	"\x05sizes\x18\x02 \x03(\v2\x1e.pollygo.v1.HotNest.SizesEntryR\x05sizes\x1a8\n" +
+	"\n" +
+	"SizesEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\x03R\x05value:\x028\x01\"4\n" +
 	"\bNestPlan\x12\x14\n" +
 	"\x05entry\x18\x01 \x01(\tR\x05entry\x12\x12\n" +
-	"\x04text\x18\x02 \x01(\tR\x04text\"\xff\x01\n" +
+	"\x04text\x18\x02 \x01(\tR\x04text\"\xbd\x02\n" +
 	"\bSettings\x12\x1a\n" +
 	"\bparallel\x18\x01 \x01(\bR\bparallel\x12%\n" +
 	"\x0eparallel_force\x18\x02 \x01(\bR\rparallelForce\x12\x1e\n" +
@@ -673,7 +804,10 @@ const file_pollygo_v1_unit_proto_rawDesc = "" +
 	"\n" +
 	"self_check\x18\x06 \x01(\bR\tselfCheck\x12\x12\n" +
 	"\x04cpus\x18\a \x01(\tR\x04cpus\x12$\n" +
-	"\x0eplans_per_nest\x18\f \x01(\x05R\fplansPerNest\"\x1f\n" +
+	"\x0eplans_per_nest\x18\f \x01(\x05R\fplansPerNest\x12\x1b\n" +
+	"\tno_trials\x18\r \x01(\bR\bnoTrials\x12\x1f\n" +
+	"\vprofile_dir\x18\x0e \x01(\tR\n" +
+	"profileDir\"\x1f\n" +
 	"\aOutcome\x12\x14\n" +
 	"\x05entry\x18\x01 \x01(\tR\x05entry\"\x8e\x01\n" +
 	"\aFailure\x12\x1b\n" +
@@ -705,37 +839,41 @@ func file_pollygo_v1_unit_proto_rawDescGZIP() []byte {
 	return file_pollygo_v1_unit_proto_rawDescData
 }
 
-var file_pollygo_v1_unit_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
+var file_pollygo_v1_unit_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
 var file_pollygo_v1_unit_proto_goTypes = []any{
 	(*Unit)(nil),      // 0: pollygo.v1.Unit
-	(*NestPlan)(nil),  // 1: pollygo.v1.NestPlan
-	(*Settings)(nil),  // 2: pollygo.v1.Settings
-	(*Outcome)(nil),   // 3: pollygo.v1.Outcome
-	(*Failure)(nil),   // 4: pollygo.v1.Failure
-	(*Patch)(nil),     // 5: pollygo.v1.Patch
-	(*Symbol)(nil),    // 6: pollygo.v1.Symbol
-	(*Detection)(nil), // 7: pollygo.v1.Detection
-	(*Scop)(nil),      // 8: pollygo.v1.Scop
-	(*Remark)(nil),    // 9: pollygo.v1.Remark
-	(*Location)(nil),  // 10: pollygo.v1.Location
+	(*HotNest)(nil),   // 1: pollygo.v1.HotNest
+	(*NestPlan)(nil),  // 2: pollygo.v1.NestPlan
+	(*Settings)(nil),  // 3: pollygo.v1.Settings
+	(*Outcome)(nil),   // 4: pollygo.v1.Outcome
+	(*Failure)(nil),   // 5: pollygo.v1.Failure
+	(*Patch)(nil),     // 6: pollygo.v1.Patch
+	(*Symbol)(nil),    // 7: pollygo.v1.Symbol
+	nil,               // 8: pollygo.v1.HotNest.SizesEntry
+	(*Detection)(nil), // 9: pollygo.v1.Detection
+	(*Scop)(nil),      // 10: pollygo.v1.Scop
+	(*Remark)(nil),    // 11: pollygo.v1.Remark
+	(*Location)(nil),  // 12: pollygo.v1.Location
 }
 var file_pollygo_v1_unit_proto_depIdxs = []int32{
-	2,  // 0: pollygo.v1.Unit.settings:type_name -> pollygo.v1.Settings
-	7,  // 1: pollygo.v1.Unit.detections:type_name -> pollygo.v1.Detection
-	8,  // 2: pollygo.v1.Unit.scops:type_name -> pollygo.v1.Scop
-	3,  // 3: pollygo.v1.Unit.outcomes:type_name -> pollygo.v1.Outcome
-	9,  // 4: pollygo.v1.Unit.remarks:type_name -> pollygo.v1.Remark
-	4,  // 5: pollygo.v1.Unit.failures:type_name -> pollygo.v1.Failure
-	5,  // 6: pollygo.v1.Unit.patch:type_name -> pollygo.v1.Patch
-	1,  // 7: pollygo.v1.Unit.plans:type_name -> pollygo.v1.NestPlan
-	10, // 8: pollygo.v1.Failure.location:type_name -> pollygo.v1.Location
-	6,  // 9: pollygo.v1.Patch.definitions:type_name -> pollygo.v1.Symbol
-	6,  // 10: pollygo.v1.Patch.declarations:type_name -> pollygo.v1.Symbol
-	11, // [11:11] is the sub-list for method output_type
-	11, // [11:11] is the sub-list for method input_type
-	11, // [11:11] is the sub-list for extension type_name
-	11, // [11:11] is the sub-list for extension extendee
-	0,  // [0:11] is the sub-list for field type_name
+	3,  // 0: pollygo.v1.Unit.settings:type_name -> pollygo.v1.Settings
+	9,  // 1: pollygo.v1.Unit.detections:type_name -> pollygo.v1.Detection
+	10, // 2: pollygo.v1.Unit.scops:type_name -> pollygo.v1.Scop
+	4,  // 3: pollygo.v1.Unit.outcomes:type_name -> pollygo.v1.Outcome
+	11, // 4: pollygo.v1.Unit.remarks:type_name -> pollygo.v1.Remark
+	5,  // 5: pollygo.v1.Unit.failures:type_name -> pollygo.v1.Failure
+	6,  // 6: pollygo.v1.Unit.patch:type_name -> pollygo.v1.Patch
+	2,  // 7: pollygo.v1.Unit.plans:type_name -> pollygo.v1.NestPlan
+	1,  // 8: pollygo.v1.Unit.hot:type_name -> pollygo.v1.HotNest
+	8,  // 9: pollygo.v1.HotNest.sizes:type_name -> pollygo.v1.HotNest.SizesEntry
+	12, // 10: pollygo.v1.Failure.location:type_name -> pollygo.v1.Location
+	7,  // 11: pollygo.v1.Patch.definitions:type_name -> pollygo.v1.Symbol
+	7,  // 12: pollygo.v1.Patch.declarations:type_name -> pollygo.v1.Symbol
+	13, // [13:13] is the sub-list for method output_type
+	13, // [13:13] is the sub-list for method input_type
+	13, // [13:13] is the sub-list for extension type_name
+	13, // [13:13] is the sub-list for extension extendee
+	0,  // [0:13] is the sub-list for field type_name
 }
 
 func init() { file_pollygo_v1_unit_proto_init() }
@@ -751,7 +889,7 @@ func file_pollygo_v1_unit_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_pollygo_v1_unit_proto_rawDesc), len(file_pollygo_v1_unit_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   7,
+			NumMessages:   9,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -84,16 +84,18 @@ class Array(_message.Message):
     def __init__(self, name: _Optional[str] = ..., label: _Optional[str] = ..., kind: _Optional[_Union[ArrayKind, str]] = ..., storage: _Optional[_Union[Array.Storage, str]] = ..., element_type: _Optional[str] = ..., element_bytes: _Optional[int] = ..., base: _Optional[_Union[Value, _Mapping]] = ..., offset: _Optional[_Union[Expr, _Mapping]] = ..., strides: _Optional[_Iterable[_Union[Expr, _Mapping]]] = ..., sizes: _Optional[_Iterable[_Union[Expr, _Mapping]]] = ..., private_depth: _Optional[int] = ..., value: _Optional[_Union[Value, _Mapping]] = ..., live_out: bool = ..., rows: _Optional[_Union[Expr, _Mapping]] = ...) -> None: ...
 
 class Assumptions(_message.Message):
-    __slots__ = ["assumed", "checks", "known", "worthwhile"]
+    __slots__ = ["assumed", "checks", "known", "trial", "worthwhile"]
     ASSUMED_FIELD_NUMBER: _ClassVar[int]
     CHECKS_FIELD_NUMBER: _ClassVar[int]
     KNOWN_FIELD_NUMBER: _ClassVar[int]
+    TRIAL_FIELD_NUMBER: _ClassVar[int]
     WORTHWHILE_FIELD_NUMBER: _ClassVar[int]
     assumed: str
     checks: _containers.RepeatedCompositeFieldContainer[Check]
     known: str
+    trial: Trial
     worthwhile: Expr
-    def __init__(self, known: _Optional[str] = ..., assumed: _Optional[str] = ..., checks: _Optional[_Iterable[_Union[Check, _Mapping]]] = ..., worthwhile: _Optional[_Union[Expr, _Mapping]] = ...) -> None: ...
+    def __init__(self, known: _Optional[str] = ..., assumed: _Optional[str] = ..., checks: _Optional[_Iterable[_Union[Check, _Mapping]]] = ..., worthwhile: _Optional[_Union[Expr, _Mapping]] = ..., trial: _Optional[_Union[Trial, _Mapping]] = ...) -> None: ...
 
 class Check(_message.Message):
     __slots__ = ["condition", "kind", "text"]
@@ -351,6 +353,14 @@ class Statement(_message.Message):
     name: str
     surrounding_loop: SourceLoop
     def __init__(self, name: _Optional[str] = ..., label: _Optional[str] = ..., kind: _Optional[_Union[Statement.Kind, str]] = ..., location: _Optional[_Union[_remark_pb2.Location, _Mapping]] = ..., domain: _Optional[str] = ..., loops: _Optional[_Iterable[_Union[SourceLoop, _Mapping]]] = ..., surrounding_loop: _Optional[_Union[SourceLoop, _Mapping]] = ..., body: _Optional[str] = ..., inputs: _Optional[_Iterable[_Union[Input, _Mapping]]] = ..., accesses: _Optional[_Iterable[_Union[Access, _Mapping]]] = ..., lines: _Optional[_Iterable[int]] = ...) -> None: ...
+
+class Trial(_message.Message):
+    __slots__ = ["extents", "gain"]
+    EXTENTS_FIELD_NUMBER: _ClassVar[int]
+    GAIN_FIELD_NUMBER: _ClassVar[int]
+    extents: _containers.RepeatedCompositeFieldContainer[Expr]
+    gain: float
+    def __init__(self, extents: _Optional[_Iterable[_Union[Expr, _Mapping]]] = ..., gain: _Optional[float] = ...) -> None: ...
 
 class Value(_message.Message):
     __slots__ = ["ref", "type"]
