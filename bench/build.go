@@ -108,12 +108,12 @@ func (b *builder) compile(ctx context.Context, k kernel, c compiler, object stri
 	}
 
 	switch {
-	case c.family == pollyGo:
+	case c.family == pollyGo || c.family == otherPollyGo:
 		if err := b.llvm.EmitIR(ctx, k.path, in, toolchain.Form(b.form), flags...); err != nil {
 			return err
 		}
 		args := slices.Concat([]string{"-strict", "-o", out}, c.flags, strings.Fields(b.pollyGoFlags), []string{in})
-		if _, err := toolchain.Run(ctx, b.pollyGo, args...); err != nil {
+		if _, err := toolchain.Run(ctx, map[family]string{pollyGo: b.pollyGo, otherPollyGo: b.against}[c.family], args...); err != nil {
 			return err
 		}
 		return finish(b.llvm.Clang, "-O3", "-c", out)

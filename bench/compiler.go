@@ -16,6 +16,8 @@ const (
 	gcc
 	openBLAS
 	pollyGo
+	// otherPollyGo is the program that -against names.
+	otherPollyGo
 )
 
 // The compilers that the report refers to.
@@ -24,6 +26,7 @@ const (
 	tunedPollyName = "polly-stripmine"
 	openBLASName   = "openblas"
 	pollyGoName    = "polly-go"
+	otherName      = "other-polly-go"
 	threadedName   = "polly-go-threads"
 )
 
@@ -48,14 +51,15 @@ func allCompilers() []compiler {
 		{name: "gcc", family: gcc, flags: []string{"-floop-nest-optimize"}},
 		{name: openBLASName, family: openBLAS, flags: []string{"-DOPENBLAS"}},
 		{name: pollyGoName, family: pollyGo},
+		{name: otherName, family: otherPollyGo},
 		{name: "polly-threads", family: polly, flags: threads, threaded: true},
 		{name: threadedName, family: pollyGo, flags: []string{"-parallel"}, threaded: true},
 	}
 }
 
 // chooseCompilers returns the baseline and those in a comma-separated list; an empty list is all.
-func chooseCompilers(list string, threads bool) ([]compiler, error) {
-	all := allCompilers()
+func chooseCompilers(list string, threads, other bool) ([]compiler, error) {
+	all := slices.DeleteFunc(allCompilers(), func(c compiler) bool { return c.family == otherPollyGo && !other })
 	if list == "" {
 		return slices.DeleteFunc(all, func(c compiler) bool { return c.threaded && !threads }), nil
 	}
@@ -66,6 +70,9 @@ func chooseCompilers(list string, threads bool) ([]compiler, error) {
 	wanted := append(strings.Split(list, ","), baselineName)
 	if threads {
 		wanted = append(wanted, threadedName)
+	}
+	if other {
+		wanted = append(wanted, otherName)
 	}
 	for _, name := range wanted {
 		if !slices.Contains(known, name) {

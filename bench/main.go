@@ -22,15 +22,15 @@ import (
 
 // options holds the command line.
 type options struct {
-	kernels, compilers string
-	march              string
-	form               string
-	pollyGoFlags       string
-	parallel           bool
-	workload           workload
-	rounds             int
-	compileLimit       time.Duration
-	markdown, chart    string
+	kernels, compilers    string
+	march                 string
+	form                  string
+	pollyGoFlags, against string
+	parallel              bool
+	workload              workload
+	rounds                int
+	compileLimit          time.Duration
+	markdown, chart       string
 }
 
 func parseOptions(args []string) options {
@@ -41,6 +41,7 @@ func parseOptions(args []string) options {
 	flags.StringVar(&o.march, "march", "native", "the target `cpu`; empty for the compiler's default")
 	flags.StringVar(&o.form, "ir", string(toolchain.Light), "the `form` of IR that polly-go gets: raw, light or O2")
 	flags.StringVar(&o.pollyGoFlags, "flags", "", "more `flags` for polly-go")
+	flags.StringVar(&o.against, "against", "", "also measure the polly-go at this `path`, such as the last release")
 	flags.BoolVar(&o.parallel, "parallel", false, "also measure Polly and polly-go with threads")
 	flags.Float64Var(&o.workload.scale, "scale", 1, "multiply every extent by this `factor`")
 	flags.IntVar(&o.workload.firstSize, "size", 0, "scale each kernel so that its first extent is `n`")
@@ -75,7 +76,7 @@ func run(ctx context.Context, args []string, stdout, progress io.Writer) error {
 	if err != nil {
 		return err
 	}
-	compilers, err := chooseCompilers(o.compilers, o.parallel)
+	compilers, err := chooseCompilers(o.compilers, o.parallel, o.against != "")
 	if err != nil {
 		return err
 	}
