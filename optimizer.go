@@ -145,6 +145,8 @@ func (o *Optimizer) plan() (err error) {
 		o.config.Plan, err = pipeline.NewPlan(table, strings.TrimPrefix(*options.Passes+probes, ","))
 	case options.needsEveryModel():
 		o.config.Plan, err = pipeline.NewTunedPlan(table, tuned+probes)
+	case !options.Quiet || options.ProfileDir != "" || options.PrintAST || options.BisectLimit != nil:
+		o.config.Plan, err = pipeline.NewTunedPlan(table, sparingPipeline+probes)
 	default:
 		o.config.Plan, err = pipeline.NewTunedPlan(table, quietPipeline)
 	}
@@ -155,10 +157,10 @@ func (o *Optimizer) plan() (err error) {
 	return err
 }
 
-// needsEveryModel reports whether single loops are shown, counted or transformed.
+// needsEveryModel reports whether the models are shown, stored or transformed by others.
 func (o *Options) needsEveryModel() bool {
-	shown := !o.Quiet || o.PrintScops || o.PrintAST || len(o.PrintAfter) > 0 || o.ExportScops != "" || o.ProfileDir != ""
-	return shown || len(o.Plugins) > 0 || o.ImportScops != "" || o.BisectLimit != nil || o.ParallelForce
+	shown := o.PrintScops || len(o.PrintAfter) > 0 || o.ExportScops != ""
+	return shown || len(o.Plugins) > 0 || o.ImportScops != "" || o.ParallelForce
 }
 
 func (o *Options) selects(function string) bool {

@@ -13,12 +13,15 @@ import (
 	"github.com/polly-go/polly-go/pipeline"
 )
 
-// tunedPipeline runs unless the options name the passes.
+// tunedPipeline runs unless the options name the passes. It models every nest that it can, for those who look at the models.
 const tunedPipeline = "detect,scopinfo," + tunedEdits
 
-// quietPipeline gives the same IR sooner, by dropping early what prune would drop anyway. It is for
-// runs in which nobody looks at the models.
-const quietPipeline = "detect,scopinfo<nests>,prune," + tunedEdits
+// sparingPipeline saves the time for the nests that show no prospect of a gain.
+const sparingPipeline = "detect,scopinfo<promising>," + tunedEdits
+
+// quietPipeline gives the same IR as that sooner, by dropping early what prune would drop anyway. It is for
+// runs in which nobody reads the remarks.
+const quietPipeline = "detect,scopinfo<nests;promising>,prune," + tunedEdits
 
 const tunedEdits = "simplify<quick>,optree,delicm,simplify<quick>,prune,schedule,storage,codegen"
 

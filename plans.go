@@ -68,7 +68,7 @@ type modulePlans struct {
 }
 
 func plansFor(module *ir.Module, stored []*moves.Plan) (*modulePlans, error) {
-	file, _, _ := strings.Cut(filepath.Base(module.SourceFile), ".")
+	file := moves.FileOf(module.SourceFile)
 	m := &modulePlans{file: file, given: map[string][]*moves.Plan{}}
 	for _, p := range stored {
 		if p.File == "" || p.File == file {

@@ -45,6 +45,9 @@ func commands() []command {
 		{name: "report", arguments: "DIR... [flags]", summary: "make one report of what -report-dir and a profile gathered",
 			details: "Build with -fpolly-go-report-dir=DIR first, where DIR is an absolute path. The page is one file that loads nothing.",
 			flags:   new(reportOptions).flagSet, run: reportCommand},
+		{name: "tune", arguments: "-plans=DIR -build=CMD -run=CMD", summary: "time the best few plans of each hot nest, and write the winners",
+			details: "The wrapper gets its flags from the environment, and no source is edited. Build with -fpolly-go-plans=DIR afterwards.",
+			flags:   new(tuneOptions).flagSet, run: tuneCommand},
 		{name: "doctor", summary: "show the tools that were found, and try them",
 			details: "It builds a small kernel with and without the optimizer, and fails unless new code runs and gives the same bits."},
 		{name: "generate", arguments: "man|bash|zsh|fish", summary: "print the manual page, or completions for a shell",
@@ -94,9 +97,9 @@ func flagTable(flags func() *flag.FlagSet) string {
 
 func helpText() string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "%s\n\nUsage:\n  %-38s %s\n", purpose, "polly-go [flags] in.ll [flags]", `optimize one file; "-" or no file is stdin`)
+	fmt.Fprintf(&out, "%s\n\nUsage:\n  %-45s %s\n", purpose, "polly-go [flags] in.ll [flags]", `optimize one file; "-" or no file is stdin`)
 	for _, c := range commands() {
-		fmt.Fprintf(&out, "  %-38s %s\n", c.synopsis(), c.summary)
+		fmt.Fprintf(&out, "  %-45s %s\n", c.synopsis(), c.summary)
 	}
 	fmt.Fprintf(&out, "\nThe compiler wrappers take the flags below as -fpolly-go-FLAG[=VALUE].\nExit status: %s\n", exitStatus)
 	return out.String() + flagTable(new(options).flagSet)

@@ -20,7 +20,7 @@ func layers() [][]string {
 		{"internal/analysis"},
 		{"internal/scop", "internal/driver", "internal/profile"},
 		{"pipeline"},
-		{"passes", "plugins", "internal/report"},
+		{"passes", "plugins", "internal/report", "internal/tune"},
 		{library, "internal/testkit"},
 		{"cmd", "bench", "test", "examples", "scripts", "plugins/internal/sample"},
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
 
 	"github.com/polly-go/polly-go/internal/driver"
 	"github.com/polly-go/polly-go/plugins/host"
@@ -29,6 +30,8 @@ type streams struct {
 type usageError struct{ error }
 
 func main() {
+	// A run is short and its heap small, so time matters more than memory.
+	debug.SetGCPercent(400)
 	if passes := passesToServe(os.Args); passes != nil {
 		host.Serve(passes)
 		return

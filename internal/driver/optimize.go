@@ -35,7 +35,7 @@ func (s *session) optimizeRaw(ctx context.Context, compiler, path string, raw []
 	if missing != nil {
 		return s.optimize(ctx, path, raw) // which cannot see through calls then
 	}
-	return s.optimizeLight(ctx, run, path, raw, exemptFunctions(module))
+	return s.optimizeLight(ctx, run, path, raw, keptApart(module))
 }
 
 // hasLoop spares most files the cost of two more processes.
@@ -43,27 +43,31 @@ func hasLoop(module *ir.Module) bool {
 	return slices.ContainsFunc(module.Definitions(), (*ir.Definition).MayLoop)
 }
 
-// exemptFunctions names those that the user wants left alone and that could be inlined.
-func exemptFunctions(module *ir.Module) []string {
+// keptApart names the functions that the light passes could inline and must not: those that the user wants left
+// alone, and public ones whose loops would lose what the parameters say of overlap.
+func keptApart(module *ir.Module) []string {
 	var names []string
 	for _, d := range module.Definitions() {
-		if !source.IsExempt(d) {
+		header := module.Declaration(d.Name)
+		if header == nil {
 			continue
 		}
-		if f, err := d.Parse(); err == nil {
-			if attrs := module.Expand(f.Attrs); !attrs.Has("noinline") && !attrs.Has("alwaysinline") {
-				names = append(names, strings.Trim(d.Name, `"`))
-			}
+		isPublic := len(header.Prefix.Without("internal", "private", "linkonce_odr", "available_externally")) == len(header.Prefix)
+		knowsMore := isPublic && d.MayLoop() && slices.ContainsFunc(header.Params, func(p *ir.Param) bool {
+			_, isResult := p.Attrs.Arg("sret")
+			return p.Attrs.Has("noalias") && !isResult
+		})
+		if attrs := module.Expand(header.Attrs); (source.IsExempt(d) || knowsMore) && !attrs.Has("noinline") && !attrs.Has("alwaysinline") {
+			names = append(names, strings.Trim(d.Name, `"`))
 		}
 	}
 	return names
 }
 
-// optimizeLight runs the light passes and then the optimizer. For that long, the exempt functions
-// are kept out of line: inlined, their loops would be their callers'.
-func (s *session) optimizeLight(ctx context.Context, run passRunner, path string, raw []byte, exempt []string) (optimized, error) {
+// optimizeLight runs the light passes and then the optimizer. For that long, some functions are kept out of line.
+func (s *session) optimizeLight(ctx context.Context, run passRunner, path string, raw []byte, apart []string) (optimized, error) {
 	var prepare, restore []string
-	for _, name := range exempt {
+	for _, name := range apart {
 		prepare = append(prepare, "-force-attribute="+name+":noinline")
 		restore = append(restore, "-force-remove-attribute="+name+":noinline")
 	}
@@ -76,7 +80,7 @@ func (s *session) optimizeLight(ctx context.Context, run passRunner, path string
 		return optimized{}, err
 	}
 	result, err := s.optimize(ctx, path, light)
-	if result.changed && len(exempt) > 0 {
+	if result.changed && len(apart) > 0 {
 		result.code, err = run(ctx, result.code, "forceattrs", restore...)
 	}
 	return result, err

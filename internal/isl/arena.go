@@ -6,7 +6,7 @@
 package isl
 
 /*
-#cgo LDFLAGS: -lisl
+#cgo LDFLAGS: -lisl -lgmp
 #include "binding.h"
 */
 import "C"

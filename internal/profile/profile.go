@@ -57,6 +57,14 @@ type Site struct {
 	Params []Param `json:"params,omitempty"`
 }
 
+// Place returns FILE:LINE, or without debug information the file and the number of the nest.
+func (s Site) Place() string {
+	if s.Location.File == "" {
+		return fmt.Sprintf("%s, nest %d", filepath.Base(s.Source), s.Number)
+	}
+	return fmt.Sprintf("%s:%d", filepath.Base(s.Location.File), s.Location.Line)
+}
+
 // A Param is a size of a nest, by its isl name and as the source calls it.
 type Param struct {
 	Name  string `json:"name"`

@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -46,20 +45,12 @@ func (b Build) hotNests() []hotNest {
 		}
 		h := hotNest{
 			Share: fmt.Sprintf("%.1f%%", 100*share), Time: fmt.Sprintf("%.3f s", time.Duration(n.Nanoseconds).Seconds()),
-			Place: PlaceOf(n), Function: source.Demangle(n.Function), Calls: callsOf(n),
+			Place: n.Place(), Function: source.Demangle(n.Function), Calls: callsOf(n),
 		}
 		h.Verdict, h.Outcome, h.Help = outcomeOf(n)
 		hot = append(hot, h)
 	}
 	return hot
-}
-
-// PlaceOf returns FILE:LINE for a nest of a profile, or else its file and number.
-func PlaceOf(n *profile.Nest) string {
-	if n.Location.File == "" {
-		return fmt.Sprintf("%s, nest %d", filepath.Base(n.Source), n.Number)
-	}
-	return fmt.Sprintf("%s:%d", filepath.Base(n.Location.File), n.Location.Line)
 }
 
 func callsOf(n *profile.Nest) string {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/polly-go/polly-go/internal/isl"
 	"github.com/polly-go/polly-go/internal/scop/nest"
+	"github.com/polly-go/polly-go/ir"
 	"github.com/polly-go/polly-go/passes/codegen/internal/emit"
 )
 
@@ -50,16 +51,32 @@ func (g *generator) condition(n *nest.Node, at place) {
 		g.If(g.Holds(n.If, at.names), func() { g.nodes(n.Body, at) }, func() { g.nodes(n.Else, at) })
 		return
 	}
-	alone := func() { g.takeTurns(at, differing, anyDepth, func(at place) { g.condition(n, at) }) }
-	if !at.decidedAtEnds(n.If, isl.OpAnd) {
-		alone()
-		return
-	}
+	g.If(g.holdsInAll(n.If, at), func() { g.nodes(n.Body, at) }, func() {
+		g.takeTurns(at, differing, anyDepth, func(at place) { g.condition(n, at) })
+	})
+}
+
+// holdsInAll returns a test that implies e in every lane, such as i < j or i > j at both ends for i ≠ j.
+func (g *generator) holdsInAll(e *isl.Expr, at place) ir.Value {
 	all := emit.Truth(true)
-	for _, corner := range g.corners(at, differing) {
-		all = g.And(all, g.Holds(n.If, corner.names))
+	switch {
+	case at.decidedAtEnds(e, isl.OpAnd):
+		for _, corner := range g.corners(at, at.differing(e)) {
+			all = g.And(all, g.Holds(e, corner.names))
+		}
+	case e.Op == isl.OpAnd:
+		for _, arg := range e.Args {
+			all = g.And(all, g.holdsInAll(arg, at))
+		}
+	case e.Op == isl.OpOr:
+		all = emit.Truth(false)
+		for _, arg := range e.Args {
+			all = g.Or(all, g.holdsInAll(arg, at))
+		}
+	default:
+		return emit.Truth(false)
 	}
-	g.If(all, func() { g.nodes(n.Body, at) }, alone)
+	return all
 }
 
 // anyDepth is the depth of a turn that may end inside any loop.

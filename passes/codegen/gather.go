@@ -145,7 +145,7 @@ func (a *address) extended(v ir.Value, unsigned, anywhere bool) spread {
 	if n, ok := ir.IntValue(v); ok && (n >= 0 || !unsigned) {
 		return a.same(emit.Number(n))
 	}
-	if indices := a.indices[v]; indices != nil && a.neverWraps(v.(*ir.Param), unsigned) {
+	if indices := a.indices[v]; indices != nil && a.neverWraps(v.(*ir.Param), 0, unsigned) {
 		return indices
 	}
 	in := a.visible(v)
@@ -184,7 +184,7 @@ func (a *address) recomputeIf(anywhere bool, v ir.Value) ir.Value {
 // distributed returns the extension of in from those of its operands, or nil where that is wrong or gains nothing.
 func (a *address) distributed(in *ir.Instr, unsigned, anywhere bool) spread {
 	operand := func(i int) spread { return a.extended(in.Args[i], unsigned, anywhere) }
-	switch exact := in.Typ.Bits == 64 || in.Flags.Has(map[bool]string{false: "nsw", true: "nuw"}[unsigned]); {
+	switch exact := in.Typ.Bits == 64 || in.Flags.Has(map[bool]string{false: "nsw", true: "nuw"}[unsigned]) || a.staysInRange(in, unsigned); {
 	case in.Op == ir.SExt && (!unsigned || in.Typ.Bits == 64):
 		return a.extended(in.Args[0], false, anywhere)
 	case in.Op == ir.ZExt:
@@ -208,16 +208,35 @@ func (a *address) distributed(in *ir.Instr, unsigned, anywhere bool) spread {
 	return nil
 }
 
-// neverWraps reports whether the index that a parameter stands for always fits its type.
-func (x *instance) neverWraps(p *ir.Param, unsigned bool) bool {
+// staysInRange reports whether in adds a constant to a counter, and the guard keeps that from wrapping.
+// flang puts no flag on such a sum.
+func (a *address) staysInRange(in *ir.Instr, unsigned bool) bool {
+	if in.Op != ir.Add && in.Op != ir.Sub || a.indices[in.Args[0]] == nil {
+		return false
+	}
+	n, constant := ir.IntValue(in.Args[1])
+	p := in.Args[0].(*ir.Param)
+	if in.Op == ir.Sub {
+		n = -n
+	}
+	return constant && a.neverWraps(p, 0, unsigned) && a.neverWraps(p, n, unsigned)
+}
+
+// neverWraps reports whether the index that a parameter stands for, plus a constant, always fits its type.
+func (x *instance) neverWraps(p *ir.Param, plus int64, unsigned bool) bool {
 	st := x.site.Stmt
 	index := st.InputOf(p).Index
 	if p.Typ.Bits == 64 || index.Op != scop.OpAffine {
 		return p.Typ.Bits == 64
 	}
-	key := wrapQuestion{index, p.Typ.Bits, unsigned}
+	key := wrapQuestion{index, plus, p.Typ.Bits, unsigned}
 	if _, known := x.fitting[key]; !known {
 		instances := x.a.Set(st.Domain).IntersectParams(x.s.Context(x.a))
+		for _, check := range x.s.Checks {
+			if check.Cond.Op == scop.OpHolds {
+				instances = instances.IntersectParams(x.a.Set(check.Cond.Text))
+			}
+		}
 		for _, param := range x.s.Params {
 			if bits := param.Value.Type().Bits; bits > 0 && bits < 64 {
 				instances = instances.IntersectParams(x.a.Set(isl.Text(fmt.Sprintf("[%s] -> { : %s }", param.Name, rangeOf(param.Name, bits, param.Unsigned)))))
@@ -225,13 +244,14 @@ func (x *instance) neverWraps(p *ir.Param, unsigned bool) bool {
 		}
 		f := x.a.PwAff(index.Text)
 		x.fitting[key] = !f.Domain().IsParams() &&
-			f.ToMap().IntersectDomain(instances).Range().IsSubset(x.a.Set(isl.Text("{ [v] : "+rangeOf("v", p.Typ.Bits, unsigned)+" }")))
+			f.ToMap().IntersectDomain(instances).Range().IsSubset(x.a.Set(isl.Text("{ [v] : "+rangeOf(fmt.Sprintf("v + (%d)", plus), p.Typ.Bits, unsigned)+" }")))
 	}
 	return x.fitting[key]
 }
 
 type wrapQuestion struct {
 	index    *scop.Expr
+	plus     int64
 	bits     int
 	unsigned bool
 }

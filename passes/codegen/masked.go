@@ -1,11 +1,14 @@
 package codegen
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/polly-go/polly-go/internal/analysis/cfg"
+	"github.com/polly-go/polly-go/internal/analysis/platform"
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/internal/scop/cost"
+	"github.com/polly-go/polly-go/internal/scop/nest"
 	"github.com/polly-go/polly-go/internal/scop/spmd"
 	"github.com/polly-go/polly-go/ir"
 	"github.com/polly-go/polly-go/passes/codegen/internal/emit"
@@ -41,6 +44,8 @@ type maskedBody struct {
 	*spmd.Divergence
 	// current is the block of the body that is being emitted.
 	current *ir.Block
+	// signs is its mask if that is kept as wide numbers, and else nil.
+	signs ir.Value
 	// Its code starts in top, after topLength instructions; fetched holds the values of other blocks that it has loaded.
 	top       *ir.Block
 	topLength int
@@ -119,7 +124,7 @@ func (m *maskedBody) makeSlots() {
 	}
 	for _, b := range m.Blocks {
 		if !m.AlwaysRuns(b) {
-			m.entering[b] = m.slotFor(ir.IntType(1), m.Masked(b))
+			m.entering[b] = m.slotFor(m.flagType(b), m.Masked(b))
 		}
 		for _, in := range b.Instrs {
 			if in.Op == ir.Phi {
@@ -139,6 +144,50 @@ func (m *maskedBody) makeSlots() {
 			}
 		}
 	}
+}
+
+// flagType returns how a lane of the mask of b is kept. Without mask registers, LLVM packs and unpacks a vector of
+// bits each time that it goes round a loop. So in a body with one a mask is the signs of numbers as wide as the data.
+func (m *maskedBody) flagType(b *ir.Block) *ir.Type {
+	if !m.Masked(b) || len(m.Loops.All) == 0 || m.platform.Arch != platform.AMD64 || m.target.VectorBytes >= cacheLine {
+		return ir.IntType(1)
+	}
+	for in := range m.site.Stmt.Body.Instrs {
+		if in.Typ.Text == "double" {
+			return in.Typ
+		}
+	}
+	return &ir.Type{Kind: ir.Float, Text: "float", Bits: 32}
+}
+
+// lanesOf returns the mask that a slot of a masked block holds.
+func (m *maskedBody) lanesOf(kept ir.Value) ir.Value {
+	if words := m.asWords(kept); words != kept {
+		return m.Compare("slt", words, ir.Zero(words.Type()))
+	}
+	return kept
+}
+
+func (m *maskedBody) asWords(kept ir.Value) ir.Value {
+	return m.Cast(ir.BitCast, kept, emit.Shaped(ir.IntType(kept.Type().Elem.Bits), kept.Type()))
+}
+
+// send adds to the mask of b those of the lanes that run the current block and take an edge.
+func (m *maskedBody) send(b *ir.Block, running laneMask, taken ir.Value) {
+	slot := m.entering[b]
+	before := m.asWords(m.get(slot))
+	var lanes ir.Value
+	if m.signs == nil {
+		lanes = m.Cast(ir.SExt, m.Both(running.bits, m.wide(taken)), before.Type())
+	} else {
+		// Where a lane is off, taken may be poison.
+		lanes = m.Binary(ir.And, m.signs, m.Cast(ir.SExt, m.Freeze(m.wide(taken)), before.Type()))
+	}
+	v := m.Cast(ir.BitCast, m.Binary(ir.Or, before, lanes), slot.Elem)
+	if slot.Elem.Elem.Kind == ir.Float {
+		v = m.Fence(v)
+	}
+	m.Store(v, slot, 0)
 }
 
 func (m *maskedBody) get(slot *ir.Instr) ir.Value { return m.Load(slot.Elem, slot, 0) }
@@ -180,7 +229,7 @@ func (m *maskedBody) atTop(slot *ir.Instr) ir.Value {
 // entered reports whether some lane is waiting to run b.
 func (m *maskedBody) entered(b *ir.Block) ir.Value {
 	if m.Masked(b) {
-		return m.Any(m.get(m.entering[b]))
+		return m.Any(m.lanesOf(m.get(m.entering[b])))
 	}
 	return m.get(m.entering[b])
 }
@@ -238,9 +287,13 @@ func (m *maskedBody) isInvariant(v ir.Value) bool {
 func (m *maskedBody) block(b *ir.Block, mayBeEmpty bool) {
 	m.current, m.top, m.topLength, m.fetched = b, m.Block, len(m.Block.Instrs), map[ir.Value]ir.Value{}
 	mask := m.at.mask()
+	m.signs = nil
 	if slot := m.entering[b]; slot != nil {
 		if m.Masked(b) {
-			mask = laneMask{m.get(slot), true, mayBeEmpty}
+			kept := m.get(slot)
+			if mask = (laneMask{m.lanesOf(kept), true, mayBeEmpty}); mask.bits != kept {
+				m.signs = m.asWords(kept)
+			}
 		}
 		m.Store(ir.Zero(slot.Elem), slot, 0)
 	}
@@ -267,7 +320,7 @@ func (m *maskedBody) pass(from *ir.Block, edge int, mask laneMask) {
 	to, taken := from.Succs()[edge], m.takes(from.Terminator(), edge)
 	lanes := m.Both(mask.bits, m.wide(taken))
 	if m.Masked(to) {
-		m.put(m.entering[to], m.Binary(ir.Or, m.get(m.entering[to]), lanes), nil)
+		m.send(to, mask, taken)
 	}
 	together := !m.Masked(from) && !m.Varies(from.Terminator())
 	// Lanes that part meet again, so the flag of that block can be set at once.
@@ -289,6 +342,43 @@ func (m *maskedBody) pass(from *ir.Block, edge int, mask laneMask) {
 	for _, phi := range cfg.Phis(to) {
 		m.put(m.incoming[phi], m.value(cfg.Incoming(phi, from)), lanes)
 	}
+}
+
+// isSurrounded reports whether every instance touches the object at or below an element, and at or above it.
+// The element is then there for all lanes to read, which saves a branch for each. A sanitizer would object.
+func (x *instance) isSurrounded(element nest.Case) (surrounded bool) {
+	if x.masked == nil || element.Array.Class != scop.Original || element.Array.Rows != nil || x.platform.Inherited.Has("sanitize_thread") {
+		return false
+	}
+	x.Aside(func() {
+		below, above := false, false
+		mine, from := x.locate(element, x.at), constantOffset(element.Array)
+		for i, access := range running(x.site) {
+			other, plain := x.site.Plain(i)
+			if !plain || other.Array.Base != element.Array.Base || other.Array.Rows != nil || !x.masked.AlwaysRuns(access.Instr.Block) {
+				continue
+			}
+			to := constantOffset(other.Array)
+			distance, known := (&transfer{cell: cell{offsets: x.locate(other, x.at).offsets}}).distance(&transfer{cell: cell{offsets: mine.offsets}})
+			if other.Array != element.Array && known && from != nil && to != nil {
+				distance += to.Const - from.Const
+			} else if other.Array != element.Array || !known {
+				continue
+			}
+			size, otherSize := x.module.Layout.SizeOf(element.Array.Elem), x.module.Layout.SizeOf(other.Array.Elem)
+			below, above = below || distance <= 0, above || distance+otherSize >= size
+		}
+		surrounded = below && above
+	})
+	return surrounded
+}
+
+// constantOffset returns that of an array from its base, or nil if it is no constant.
+func constantOffset(array *scop.Array) *scop.Expr {
+	if offset := cmp.Or(array.Offset, scop.Const(0)); offset.Op == scop.OpConst {
+		return offset
+	}
+	return nil
 }
 
 // takes returns whether a branch takes one of its edges: a scalar, or one answer for each lane.

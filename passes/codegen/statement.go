@@ -162,6 +162,9 @@ func (x *instance) access(i int, cases []nest.Case, mask laneMask) ir.Value {
 	}
 	run := func() ir.Value {
 		c := x.cellOf(scop.AccessRef{Stmt: x.site.Stmt.Name, Access: i}, cases[0], x.at)
+		if in.Op == ir.Load && mask.byData && x.isSurrounded(cases[0]) {
+			return x.load(c, in.Typ, x.at.mask(), x.group())
+		}
 		if in.Op == ir.Load {
 			return x.load(c, in.Typ, mask, x.group())
 		}

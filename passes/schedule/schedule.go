@@ -16,7 +16,6 @@ import (
 // The reasons that schedule gives.
 const (
 	scheduled remark.Reason = "scheduled"
-	noGain    remark.Reason = "no-gain"
 	planKeeps remark.Reason = "plan-keeps"
 )
 
@@ -57,7 +56,7 @@ func (j job) run() error {
 	pays := j.force || best.Pays()
 	j.export(best, pays)
 	if !pays {
-		j.keep(noGain, best.Obstacle(), "")
+		j.keep(remark.NoGain, best.Obstacle(), "")
 		return nil
 	}
 	j.adopt(best, best.Model())

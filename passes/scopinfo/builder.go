@@ -7,7 +7,6 @@ import (
 
 	"github.com/polly-go/polly-go/internal/analysis/alias"
 	"github.com/polly-go/polly-go/internal/analysis/cfg"
-	"github.com/polly-go/polly-go/internal/analysis/flow"
 	"github.com/polly-go/polly-go/internal/analysis/scev"
 	"github.com/polly-go/polly-go/internal/isl"
 	"github.com/polly-go/polly-go/internal/remark"
@@ -34,11 +33,8 @@ type builder struct {
 const maxReferences = 2048
 
 // build returns the model of a region. The error is a [detect.Refusal].
-func (m *modeller) build(a *isl.Arena, region flow.Region) (*scop.Scop, error) {
-	shape, refusal := m.finder.Analyse(region)
+func (m *modeller) build(a *isl.Arena, shape *detect.Shape) (*scop.Scop, error) {
 	switch {
-	case refusal != nil:
-		return nil, refusal
 	case len(shape.Loops) == 0:
 		return nil, detect.Refuse(detect.LoopBound, nil, "the number of iterations depends on data")
 	case len(shape.References) > maxReferences:

@@ -28,15 +28,22 @@ type level struct {
 type domains struct {
 	levels map[*cfg.Loop]*level
 	blocks map[*ir.Block]isl.Set
+	// values keeps those that have been asked for: the accesses of a large body share a few subscripts.
+	values map[valuesKey]isl.Set
 	// tooComplex is a block whose condition has too many pieces. If there is one, the sets are wrong.
 	tooComplex *ir.Block
+}
+
+type valuesKey struct {
+	points isl.Set
+	poly   string
 }
 
 // maxDomainPieces bounds the disjuncts of the condition under which a block runs.
 const maxDomainPieces = 20
 
 func (b *builder) findDomains() error {
-	b.domains = &domains{levels: map[*cfg.Loop]*level{}, blocks: map[*ir.Block]isl.Set{}}
+	b.domains = &domains{levels: map[*cfg.Loop]*level{}, blocks: map[*ir.Block]isl.Set{}, values: map[valuesKey]isl.Set{}}
 	b.walkLevel(b.outer(), b.Region.Entry, b.Region.Blocks)
 	if block := b.domains.tooComplex; block != nil {
 		return detect.Refuse(detect.TooComplex, block.Terminator(), "the conditions in the nest make more than %d cases", maxDomainPieces)
@@ -213,7 +220,13 @@ func (b *builder) placeOf(block *ir.Block) place {
 
 // values returns { [v] }, the values that an affine polynomial takes in a place.
 func (b *builder) values(at place, p scev.Poly) isl.Set {
-	return at.points.Apply(b.affine.value(p, at.frame).ToMap())
+	key := valuesKey{at.points, p.Key()}
+	values, known := b.domains.values[key]
+	if !known {
+		values = at.points.Apply(b.affine.value(p, at.frame).ToMap())
+		b.domains.values[key] = values
+	}
+	return values
 }
 
 // extend adds a dimension for an atom that runs from least to below end.

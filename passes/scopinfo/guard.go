@@ -27,6 +27,9 @@ type guard struct {
 	// proofs are the checks that control flow rests on.
 	proofs []proof
 	seen   map[string]bool
+	// answers keeps those of possible, and texts those of the sets that firstTime has met.
+	answers map[isl.Set]bool
+	texts   map[isl.Set]isl.Text
 	// context is where generated code runs; it is set by close.
 	context isl.Set
 }
@@ -40,7 +43,7 @@ type hazard struct {
 }
 
 func newGuard(b *builder) *guard {
-	g := &guard{b: b, assumed: b.a.Set("{ : }"), limits: map[*scev.Atom]int64{}, seen: map[string]bool{}}
+	g := &guard{b: b, assumed: b.a.Set("{ : }"), limits: map[*scev.Atom]int64{}, seen: map[string]bool{}, answers: map[isl.Set]bool{}, texts: map[isl.Set]isl.Text{}}
 	g.facts = b.factsAtEntry()
 	for _, l := range b.Loops {
 		g.noteSizes(b.domains.levels[l].iterations, b.affine.depth(l)-1)
@@ -102,7 +105,10 @@ func (g *guard) trust(at place, premises scev.Premises, user *ir.Instr) {
 }
 
 func (g *guard) firstTime(at place, what string) bool {
-	key := what + string(at.points.Text())
+	if g.texts[at.points] == "" {
+		g.texts[at.points] = at.points.Text()
+	}
+	key := what + string(g.texts[at.points])
 	seen := g.seen[key]
 	g.seen[key] = true
 	return !seen
@@ -153,9 +159,13 @@ func (g *guard) forbid(at place, points isl.Set, why cause) {
 
 // possible reports whether the region may be entered with one of these parameter values.
 func (g *guard) possible(values isl.Set) bool {
-	values = values.Intersect(g.facts)
-	ranges := g.b.affine.box(g.b.affine.involved(values), func(a *scev.Atom) scev.Range { return a.Range })
-	return !values.IsDisjoint(ranges)
+	answer, known := g.answers[values]
+	if !known {
+		within := values.Intersect(g.facts)
+		answer = !within.IsEmpty() && !within.IsDisjoint(g.b.affine.box(g.b.affine.involved(within), func(a *scev.Atom) scev.Range { return a.Range }))
+		g.answers[values] = answer
+	}
+	return answer
 }
 
 // addressLimit is beyond the addresses that user code gets on any 64-bit system.

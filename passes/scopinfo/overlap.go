@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/polly-go/polly-go/internal/analysis/alias"
+	"github.com/polly-go/polly-go/internal/analysis/scev"
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/internal/scop/detect"
 	"github.com/polly-go/polly-go/ir"
@@ -94,12 +95,24 @@ func (m *memory) separatePair(a, b *array) error {
 			m.guard.forbid(top, top.points.IntersectParams(overlap.RemoveDivs()), m.apart(a, b))
 			return nil
 		}
+		// Code around a nest that indexes its array in another way is hardly ever confined to another part.
+		if !t.hoisted && !u.hoisted && max(deepest(a.touches), deepest(b.touches)) > 1 && min(deepest(a.touches), deepest(b.touches)) == 0 && t.Row == nil {
+			return detect.Refuse(detect.Shapeless, t.Instr, "%s is indexed in two ways that cannot be related", m.nameOf(t))
+		}
 		if t.Row != nil || m.IsLocal(t.Address.Base) {
 			return m.apart(a, b).refuse(detect.Shapeless, "which it cannot test in every row")
 		}
 	}
 	m.doubts = append(m.doubts, [2]*array{b, a})
 	return nil
+}
+
+// deepest returns the most loops that one of some touches moves with.
+func deepest(touches []*touch) (loops int) {
+	for _, t := range touches {
+		loops = max(loops, len(slices.DeleteFunc(t.offset.Factors(), func(a *scev.Atom) bool { return !a.Varies })))
+	}
+	return loops
 }
 
 func (b *builder) unbounded(r, other *detect.Reference) *detect.Refusal {

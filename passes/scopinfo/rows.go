@@ -126,7 +126,8 @@ func (l *layout) suits(dim int, length int64) bool {
 	if !declared && (length < minGuessedRow || l.flatTouch(dim) != nil) {
 		return false
 	}
-	return !slices.ContainsFunc(l.touches, func(t *touch) bool {
+	return !slices.ContainsFunc(groupBy(l.touches, func(t *touch) isl.Set { return t.points }), func(alike []*touch) bool {
+		t := alike[0]
 		for dim := range t.points.Dim(isl.Out) {
 			repeats := t.points.LowerBoundInt(isl.Out, dim, 1).Params()
 			if l.guard.possible(repeats) && !l.guard.possible(repeats.Subtract(overrun)) {
@@ -193,8 +194,8 @@ func (l *layout) fillsAll(t *touch, dim int) bool {
 // subscriptValues returns { [v] }, the values of one subscript in all the touches.
 func (m *memory) subscriptValues(touches []*touch, dim int) isl.Set {
 	values := m.a.Set("{ [v] : false }")
-	for _, t := range touches {
-		values = values.Union(m.values(t.place, t.subscripts[dim]))
+	for _, alike := range groupBy(touches, func(t *touch) isl.Set { return m.values(t.place, t.subscripts[dim]) }) {
+		values = values.Union(m.values(alike[0].place, alike[0].subscripts[dim]))
 	}
 	return values.Coalesce()
 }

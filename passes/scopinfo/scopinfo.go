@@ -26,15 +26,18 @@ import (
 func New() *pipeline.Pass {
 	return &pipeline.Pass{
 		Name: "scopinfo", Doc: "build the polyhedral model of each region", Requires: []string{"detect"}, Run: run,
-		Options: []pipeline.Option{{Name: "nests", Doc: "pass over the single loops that prune would drop", Default: "false"}},
+		Options: []pipeline.Option{
+			{Name: "nests", Doc: "pass over the single loops that prune would drop", Default: "false"},
+			{Name: "promising", Doc: "pass over the nests whose addresses show that they have nothing to gain", Default: "false"},
+		},
 	}
 }
 
 // A modeller builds the models of one function.
 type modeller struct {
-	unit      *pipeline.Unit
-	finder    *detect.Finder
-	onlyNests bool
+	unit                     *pipeline.Unit
+	finder                   *detect.Finder
+	onlyNests, onlyPromising bool
 }
 
 func run(ctx context.Context, u *pipeline.Unit, opts pipeline.Options) error {
@@ -44,6 +47,8 @@ func run(ctx context.Context, u *pipeline.Unit, opts pipeline.Options) error {
 		return nil
 	}
 	m := &modeller{unit: u, finder: detect.NewFinder(u.Module, u.Func), onlyNests: opts["nests"] != 0}
+	// Threads gain on any nest, and a plan or a profile says that one is worth the time.
+	m.onlyPromising = opts["promising"] != 0 && !u.Settings.Parallel && u.GivenPlans == "" && len(u.Hot) == 0
 	for _, d := range detections {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -74,7 +79,8 @@ func (m *modeller) model(region flow.Region, rejections []remark.Remark) {
 	if slices.ContainsFunc(region.Blocks, func(b *ir.Block) bool { return m.finder.Claimed[b] }) {
 		return // one condition holds this loop and an earlier one
 	}
-	if m.isSingleLoop(region, nests) {
+	single := m.isSingleLoop(region, nests)
+	if single {
 		// Whatever becomes of it, so that the other models do not depend on the option.
 		defer m.claim(region)
 		if m.onlyNests && u.GivenPlans == "" && !detect.MayGainLanes(region.Blocks) {
@@ -83,13 +89,25 @@ func (m *modeller) model(region flow.Region, rejections []remark.Remark) {
 	}
 	var built *scop.Scop
 	var refusal *detect.Refusal
+	prospect := detect.Whole
 	u.Isolate(budgetShare(region), source.LoopLocation(u.Module, nests[0]), func(a *isl.Arena) error {
+		var shape *detect.Shape
+		if shape, refusal = m.finder.Analyse(region); refusal == nil && m.onlyPromising && !single {
+			prospect = shape.Prospect()
+		}
+		if refusal != nil || prospect != detect.Whole {
+			return nil
+		}
 		var err error
-		if built, err = m.build(a, region); errors.As(err, &refusal) {
+		if built, err = m.build(a, shape); errors.As(err, &refusal) {
 			return nil
 		}
 		return err
 	})
+	if prospect != detect.Whole {
+		m.passOver(region, nests, prospect, rejections)
+		return
+	}
 	if built != nil {
 		built.Detection.Rejections = rejections
 		u.Scops, u.Detections = append(u.Scops, built), append(u.Detections, built.Detection)
@@ -105,6 +123,19 @@ func (m *modeller) model(region flow.Region, rejections []remark.Remark) {
 		u.Remarks = u.Remarks[:len(u.Remarks)-1]
 	}
 	m.fallBack(region, nests, refusal, rejections)
+}
+
+// passOver leaves a region without a model, and goes on with its parts if they have a prospect.
+func (m *modeller) passOver(region flow.Region, nests []*cfg.Loop, prospect detect.Prospect, rejections []remark.Remark) {
+	refusal := detect.Refuse(remark.NoGain, nil, "no other order of its loops is expected to be faster: the order is already the best, along the rows of its arrays")
+	if prospect == detect.Parts {
+		m.fallBack(region, nests, refusal, rejections)
+		return
+	}
+	for _, l := range nests {
+		m.unit.Remarks = append(m.unit.Remarks, refusal.Remark(m.unit.Module, l, true))
+	}
+	m.claim(region)
 }
 
 func (m *modeller) claim(region flow.Region) {

@@ -49,6 +49,9 @@ func (p *pricing) countInstructions(l *leaf, counts *Counts) {
 	}
 	// Only some of the loops of consecutive instances overlap.
 	each[Chain] += 0.7 * b.boxedChain
+	if b.boxedVectors && b.width == 1 {
+		iterations /= boxedTrips / 2
+	}
 	for f, n := range each {
 		counts[f] += n * iterations * b.waiting()
 	}
@@ -142,7 +145,9 @@ func (b *body) copiesOf(uses looptree.Coords) float64 {
 }
 
 // moves reports whether something that depends on uses changes in the innermost loop.
-func (b *body) moves(uses looptree.Coords) bool { return b.inner < 0 || uses.Has(b.levels[b.inner].coord) }
+func (b *body) moves(uses looptree.Coords) bool {
+	return b.inner < 0 || uses.Has(b.levels[b.inner].coord)
+}
 
 // scalar reports whether r is a temporary that storage reduces to a register.
 func (p *pricing) scalar(b *body, r *Ref) bool {
@@ -256,14 +261,19 @@ func (b *body) chain(at level) float64 {
 	if at.Parallel || at.Ordered && b.remainder.Selects {
 		return 0
 	}
-	longest := 0.0
+	if at.node.hasChain {
+		return at.node.chain
+	}
+	longest, written := 0.0, map[*scop.Array]bool{}
 	for _, l := range at.node.leaves {
 		for _, r := range l.Refs {
-			written := slices.ContainsFunc(at.node.leaves, func(writer *leaf) bool {
-				return slices.ContainsFunc(writer.Refs, func(w *Ref) bool { return w.Write && w.Array == r.Array })
-			})
+			written[r.Array] = written[r.Array] || r.Write
+		}
+	}
+	for _, l := range at.node.leaves {
+		for _, r := range l.Refs {
 			switch coord := at.Rows[l.statement].Coord; {
-			case r.Write || !written || at.Ordered && !b.remainder.Ordered[r.instr]:
+			case r.Write || !written[r.Array] || at.Ordered && !b.remainder.Ordered[r.instr]:
 			case !r.Uses.Has(coord):
 				longest = max(longest, r.latency*l.within(b.inner+1))
 			case slices.ContainsFunc(l.Refs, func(w *Ref) bool { return w.Write && w.precedesAlong(r, coord) }):
@@ -271,7 +281,8 @@ func (b *body) chain(at level) float64 {
 			}
 		}
 	}
-	return longest * at.lanes()
+	at.node.chain, at.node.hasChain = longest*at.lanes(), true
+	return at.node.chain
 }
 
 // precedesAlong reports whether other reads what r touched some steps of coordinate c earlier.

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/polly-go/polly-go/internal/analysis/cfg"
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/internal/scop/spmd"
 	"github.com/polly-go/polly-go/ir"
@@ -77,11 +78,23 @@ func (p *Profile) weighBlocks(st *scop.Stmt, along []*spmd.Divergence) {
 			p.branching += repeats(b) * branchCycles
 		}
 	}
+	p.boxedVectors = slices.ContainsFunc(flow.Loops.All, readsRowOfIntegers)
 	for in := range st.Body.Instrs {
 		if in.Op == ir.Phi && flow.Loops.Headed(in.Block) != nil {
 			p.boxedChain = max(p.boxedChain, repeats(in.Block)*latencyAround(st.Body, in))
 		}
 	}
+}
+
+// readsRowOfIntegers reports whether l is innermost, has no branch but its own, and loads values
+// without adding up floating-point numbers.
+func readsRowOfIntegers(l *cfg.Loop) bool {
+	loads, branches := false, 0
+	for _, b := range l.Blocks {
+		loads = loads || slices.ContainsFunc(b.Instrs, func(in *ir.Instr) bool { return in.Op == ir.Load })
+		branches += len(b.Succs()) - 1
+	}
+	return loads && branches == 1 && !slices.ContainsFunc(cfg.Phis(l.Header), func(phi *ir.Instr) bool { return phi.Typ.Kind == ir.Float })
 }
 
 // latencyAround returns the cycles from a PHI to its next value.
@@ -122,8 +135,8 @@ func (b *body) opCycles(o op) float64 {
 	case o.scalar && o.cycles > 0 && o.uses.Has(b.vector):
 		return (o.cycles + inAndOut) * b.width
 	case !b.Plain && o.divides && o.uses.Has(b.vector):
-		// A divider is no wider than a piece.
-		return o.cycles * max(b.width*float64(b.LaneBytes)/PieceBytes, 1)
+		// A divider is no wider than two pieces.
+		return o.cycles * max(b.width*float64(b.LaneBytes)/(2*PieceBytes), 1)
 	}
 	return o.cycles
 }
@@ -134,8 +147,12 @@ func (b *body) control() float64 {
 		return b.branching
 	}
 	cycles := 0.0
+	if b.remainder.Selects && len(b.remainder.Ordered) > 0 {
+		// One test of the dry run serves all copies.
+		cycles = 2 * branchCycles / b.copies[b.vector]
+	}
 	if !b.Plain {
-		cycles = b.branching / 2
+		cycles += b.branching / 2
 	}
 	if slices.ContainsFunc(b.Refs, func(r *Ref) bool { return r.Write && b.isOrdered(r.instr) }) {
 		cycles += 2 * b.width

@@ -151,6 +151,9 @@ type scope struct {
 	leaves []*leaf
 	// bytes is what one iteration touches; 0 until it is known.
 	bytes float64
+	// chain is what an iteration waits for the one before, once hasChain is set.
+	chain    float64
+	hasChain bool
 }
 
 type pricing struct {

@@ -84,6 +84,8 @@ type Profile struct {
 	// staggered are the coordinates along which lanes leave it at different times.
 	boxedChain float64
 	staggered  looptree.Coords
+	// boxedVectors says that LLVM vectorizes those loops on its own.
+	boxedVectors bool
 }
 
 // An op is one computation.
@@ -133,7 +135,7 @@ func NewProfile(st *scop.Stmt, refs []*Ref, along []*spmd.Divergence) *Profile {
 	for _, r := range refs {
 		r.latency = latencyFrom(st.Body, st.Accesses[r.Access].Instr)
 		r.joinParallel(refs)
-		if len(r.Coefs) > 0 && !slices.ContainsFunc(p.streams, r.parallelTo) {
+		if len(r.Coefs) > 0 && !slices.ContainsFunc(p.streams, r.isNear) {
 			p.streams = append(p.streams, r)
 		}
 	}
@@ -143,7 +145,7 @@ func NewProfile(st *scop.Stmt, refs []*Ref, along []*spmd.Divergence) *Profile {
 func (r *Ref) joinParallel(refs []*Ref) {
 	low, high := slices.Clone(r.Offsets), slices.Clone(r.Offsets)
 	for _, other := range refs {
-		if other.parallelTo(r) {
+		if other.isNear(r) {
 			r.stored = r.stored || other.Write
 			for d, offset := range other.Offsets {
 				low[d], high[d] = min(low[d], offset), max(high[d], offset)
@@ -227,6 +229,11 @@ func (r *Ref) reaches(other *Ref, c int, steps int64) bool {
 		}
 	}
 	return true
+}
+
+// isNear reports whether two refs move alike, and so close together that they are one stream.
+func (r *Ref) isNear(other *Ref) bool {
+	return r.parallelTo(other) && slices.EqualFunc(r.Offsets, other.Offsets, func(x, y int64) bool { return max(x-y, y-x) <= Streams })
 }
 
 // parallelTo reports whether two refs move through one array alike.

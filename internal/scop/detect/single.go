@@ -26,6 +26,8 @@ func MayGainLanes(blocks []*ir.Block) bool {
 				compares++
 			case in.Op == ir.FDiv, float && in.Call != nil && effect.Intrinsic(in) == "":
 				arithmetic, calls = arithmetic+leastArithmetic, calls || in.Call != nil
+			case in.Op == ir.FPToSI:
+				calls = true // most likely a subscript of a table
 			case float && (in.Op.IsBinary() || in.Call != nil):
 				arithmetic++
 			case len(in.Targets) > 1:

@@ -42,7 +42,9 @@ func markedLoops(n *scop.Node) []*scop.Node {
 	return loops
 }
 
-func claimsParallel(loop *scop.Loop) bool { return loop.Parallel || loop.Threads || loop.Vector > 1 && !loop.Ordered }
+func claimsParallel(loop *scop.Loop) bool {
+	return loop.Parallel || loop.Threads || loop.Vector > 1 && !loop.Ordered
+}
 
 func (c *checker) loopHolds(loop *scop.Node, touches []dataflow.Touch) error {
 	if claimsParallel(loop.Loop) || loop.Loop.Jam > 1 && !loop.Loop.Ordered {
@@ -133,7 +135,7 @@ func (c *checker) privateHolds(array *scop.Array, touches []dataflow.Touch) erro
 		if read.Access.IsWrite() {
 			continue
 		}
-		exposed := exposed(read, writes)
+		exposed := exposed(read, writes, c.trust)
 		if exposed.IsEmpty() {
 			continue
 		}
@@ -152,10 +154,11 @@ func (c *checker) privateHolds(array *scop.Array, touches []dataflow.Touch) erro
 }
 
 // exposed returns the part of read, { Stmt[] -> Array[] }, that no write to its own copy precedes.
-func exposed(read dataflow.Touch, writes []dataflow.Touch) isl.Map {
+// A pass that is trusted may know that some of the writes under conditions happen, or that the cell held nothing before.
+func exposed(read dataflow.Touch, writes []dataflow.Touch, trust Trust) isl.Map {
 	rest, private := read.Cells, read.Array.Private
 	for _, write := range writes {
-		if write.Access.Mode != scop.MustWrite || write.SharedLoops(read.Placed) < private || rest.PlainIsEmpty() {
+		if write.Access.Mode != scop.MustWrite && trust != Trusted || write.SharedLoops(read.Placed) < private || rest.PlainIsEmpty() {
 			continue
 		}
 		earlier := write.Before(read.Run).Intersect(write.Together(read.Run, private)) // { Write[] -> Read[] }

@@ -3,6 +3,7 @@ package moves
 import (
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -32,6 +33,12 @@ type Plan struct {
 	// temporaries that move to storage which can be contracted. Both come before the moves.
 	Privatize, Relocate []string
 	Moves               []Move
+}
+
+// FileOf returns what a plan calls the source at a path.
+func FileOf(path string) string {
+	file, _, _ := strings.Cut(filepath.Base(path), ".")
+	return file
 }
 
 // String returns the plan as [Parse] reads it.

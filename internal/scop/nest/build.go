@@ -90,7 +90,12 @@ func (b *builder) schedule(runs []*dataflow.Run, level, depth int, context isl.S
 		times = times.Union(points(r).Space().Var(isl.Out, depth).ToMap().ToUnion())
 		innermost = innermost && len(r.Loops) == inner
 	}
-	return tree.Loop(times, innermost && len(runs) > 1 && len(runs) <= maxSeparated)
+	// One statement has several ranges if it skips some iterations, as with j ≠ i.
+	ranges := len(runs)
+	if innermost && ranges == 1 && node.Loop.Lanes() == 1 {
+		ranges = points(runs[0]).GistParams(context).Coalesce().NBasicSet()
+	}
+	return tree.Loop(times, innermost && ranges > 1 && ranges <= maxSeparated)
 }
 
 func (b *builder) nodes(asts []*isl.AST, insideParallel bool) []*Node {
@@ -103,12 +108,37 @@ func (b *builder) nodes(asts []*isl.AST, insideParallel bool) []*Node {
 		case ast.For != nil:
 			n.Loop = b.loop(ast, insideParallel)
 			n.Body = b.nodes(ast.Body, insideParallel || n.Loop.parallel)
+			if !b.explain {
+				n = unswitched(n)
+			}
 		default:
 			n.Body, n.Else = b.nodes(ast.Body, insideParallel), b.nodes(ast.Else, insideParallel)
 		}
 		nodes = append(nodes, n)
 	}
 	return nodes
+}
+
+// unswitched gives an innermost loop a version for the usual case, in which all conditions that it does not change hold.
+// Statements that were fused with a shift have one each, and LLVM takes only a few out of a loop.
+func unswitched(n *Node) *Node {
+	const leastConditions = 3
+	usual, all := &Node{Loop: n.Loop}, &isl.Expr{Op: isl.OpAnd}
+	var unwrap func(nodes []*Node)
+	unwrap = func(nodes []*Node) {
+		for _, inner := range nodes {
+			if inner.If != nil && len(inner.Else) == 0 && !Mentions(n.Loop.Iterator, inner.If) {
+				all.Args = append(all.Args, inner.If)
+				unwrap(inner.Body)
+			} else {
+				usual.Body = append(usual.Body, inner)
+			}
+		}
+	}
+	if unwrap(n.Body); !n.Loop.IsInnermost() || len(all.Args) < leastConditions {
+		return n
+	}
+	return &Node{If: all, Body: []*Node{usual}, Else: []*Node{n}}
 }
 
 func (b *builder) site(call *isl.Call) *Site {

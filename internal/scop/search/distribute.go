@@ -18,6 +18,12 @@ func distribute(s *site, c *choice) {
 	if s.isCyclic() {
 		return
 	}
+	// The statements of one body may as well move together, and those of a large one do.
+	if _, body := s.start.Band(); !body.HasLoop() && s.hasParallelAxis() {
+		if c.offer(s.kernel(), 1); len(s.g.components()) > maxFused {
+			return
+		}
+	}
 	var clusters []*draft
 	for _, pieces := range s.g.components() {
 		clusters = append(clusters, s.subset(pieces).plan())
@@ -111,7 +117,10 @@ func (s *site) fused() *draft {
 	c := s.choose()
 	c.offer(s.kernel(), 1)
 	for _, x := range axes {
-		c.offer(s.hoisted(x), margin)
+		together := s.hoisted(x)
+		if c.offer(together, margin); s.g.depth() == 1 && !x.parallel {
+			c.offer(together.inLanes(), margin)
+		}
 		for _, size := range []int64{8, 48, 384} {
 			if d := s.draft(); s.g.depth() > 1 && s.extent(x.coords) > 2*float64(size) {
 				c.offer(d.order(d.tileAll(x, size)).inside(1, s.g, size, (*site).plan), margin)

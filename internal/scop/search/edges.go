@@ -68,6 +68,10 @@ func (n *nest) interior(along *looptree.Loop, inside []*looptree.Statement) []is
 	edges, heaviest := n.a.Set("{ [x] : false }"), n.statements[inside[0].Index]
 	for _, named := range inside {
 		st := n.statements[named.Index]
+		// A window has plain bounds. With quotients in them, one operation on the sets can take seconds.
+		if domain := st.Times.Domain(); !domain.RemoveDivs().IsSubset(domain) {
+			return nil
+		}
 		if c := along.Rows[st.index].Coord; c >= 0 {
 			if at := st.atEdges(c); !at.IsEmpty() {
 				edges = edges.Union(valuesOf(st, at))

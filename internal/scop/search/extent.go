@@ -136,6 +136,10 @@ func (st *statement) guess(c, rank int) float64 {
 			stored |= r.Uses
 		}
 	}
+	// Subscripts that are products hide a window, but two loops of one length give it away.
+	if last := len(st.Coords) - 1; last >= 3 && c >= last-1 && stored != 0 && !stored.Has(last) && !stored.Has(last-1) && st.sizeOf(last).params == st.sizeOf(last-1).params {
+		return windowTaps
+	}
 	for _, r := range st.box.Refs {
 		for _, coefs := range r.Coefs {
 			for other, coef := range coefs {

@@ -24,11 +24,19 @@ const maxLaneCode = 4000
 //	  d = f(a[i])             ==>         d[0:8] = f(a[i:i+8])
 //	  sum += d                            sum += d[0]; … sum += d[7]
 func fillLanes(s *site, c *choice) {
-	if start := s.draft(); s.costs.ExactVectors && !slices.ContainsFunc(s.outer, func(l *looptree.Loop) bool { return l.Lanes() > 1 }) {
-		if d := start.withLanes(s.start); d != start {
-			c.offer(d, margin)
-		}
+	c.offer(s.draft().inLanes(), margin)
+}
+
+// inLanes returns a draft that has no vectors yet with some, or nil.
+func (d *draft) inLanes() *draft {
+	inStep := func(l *looptree.Loop) bool { return l != nil && l.Lanes() > 1 }
+	if !d.costs.ExactVectors || slices.ContainsFunc(d.outer, inStep) || d.tree.Any(func(t *looptree.Tree) bool { return inStep(t.Loop) }) {
+		return nil
 	}
+	if other := d.withLanes(d.tree); other != d {
+		return other
+	}
+	return nil
 }
 
 // withLanes returns d with the best choice of vector loops in t, which is a part of its start.
@@ -37,7 +45,7 @@ func (d *draft) withLanes(t *looptree.Tree) *draft {
 	for _, child := range t.Children {
 		inner = inner.withLanes(child)
 	}
-	if t.Loop == nil || t.Loop.Source == nil {
+	if t.Loop == nil || t.Loop.Source == nil && t.Body().HasLoop() {
 		return inner
 	}
 	pieces, l := t.Pieces(), t.Loop
@@ -54,7 +62,7 @@ func (d *draft) withLanes(t *looptree.Tree) *draft {
 	c := d.choose()
 	c.offer(inner, 1)
 	widths := []int{lanes}
-	if slices.ContainsFunc(g.pieces, func(p *piece) bool { return p.box.HasLoop() }) {
+	if slices.ContainsFunc(g.pieces, func(p *piece) bool { return p.box.HasLoop() }) || !l.Parallel && d.remainder(l, g.indices()).Selects {
 		widths = append(widths, 2*lanes, 4*lanes)
 	}
 	for _, width := range widths {
@@ -81,12 +89,16 @@ func (n *nest) needsOrder(g *group, t *looptree.Tree) bool {
 	}) {
 		return false
 	}
+	r := n.remainder(t.Loop, g.indices())
+	return !innermost || !g.suitsLLVM() || len(r.Ordered) == 0 || r.strict
+}
+
+func (g *group) indices() []int {
 	var indices []int
 	for _, st := range g.statements() {
 		indices = append(indices, st.index)
 	}
-	r := n.remainder(t.Loop, indices)
-	return !innermost || !g.suitsLLVM() || len(r.Ordered) == 0 || r.strict
+	return indices
 }
 
 // A remainder is that of some statements in one source loop.
@@ -98,7 +110,11 @@ type remainder struct {
 
 // remainder returns what must keep its order in l. Of a loop that is not the source's, it is an estimate.
 func (n *nest) remainder(l *looptree.Loop, indices []int) *remainder {
-	first := n.statements[indices[0]]
+	// Of loops that are fused, one that carries something speaks for all.
+	first := n.statements[indices[max(0, slices.IndexFunc(indices, func(i int) bool {
+		c := l.Rows[i].Coord
+		return c >= 0 && n.carried[carrier{n.statements[i].Loops[c], i, i}]
+	}))]]
 	coord := l.Rows[first.index].Coord
 	key := fmt.Sprint(coord, indices)
 	if n.remainders[key] != nil {

@@ -84,7 +84,7 @@ func (s *Searcher) Best() *Schedule {
 	best := s.plain.search(moves.Plan{})
 	if !s.triedExpand {
 		s.triedExpand = true
-		s.expanded, s.storage = s.expand(s.plain.scratchArrays(), s.plain.matrices())
+		s.expanded, s.storage = s.expand(s.plain.scratchArrays(), s.plain.largeArrays())
 	}
 	if s.expanded != nil {
 		// Copies of an array cost memory, while a temporary that is moved can only save some.
@@ -177,8 +177,9 @@ func (n *nest) scratchArrays() []string {
 	})
 }
 
-func (n *nest) matrices() []string {
-	return n.arrayNames(func(array *scop.Array) bool { return array.Rank() > 1 })
+// largeArrays names the matrices, and the vectors that are as large as anything in the nest.
+func (n *nest) largeArrays() []string {
+	return n.arrayNames(func(array *scop.Array) bool { return array.Rank() > 1 || n.whole.depth() == 1 })
 }
 
 // arrayNames returns those of the program's own arrays that pass the test.

@@ -21,7 +21,7 @@ type size struct {
 func (s size) count() *scop.Expr { return scop.Apply(scop.OpAdd, scop.Affine(s.extent), scop.Const(1)) }
 
 func (st *statement) sizeOf(c int) size {
-	values := st.Times.Domain().Apply(st.Coords[c].ToMap())
+	values := st.Times.Domain().RemoveDivs().Apply(st.Coords[c].ToMap()).RemoveDivs()
 	if !values.IsBounded() {
 		return size{}
 	}
@@ -93,22 +93,27 @@ type sizeTest struct {
 	needed  float64
 }
 
-// least returns the smallest extent of the chosen sizes that pays, and goes on paying, while the others are large.
+// least returns the smallest extent of the chosen sizes that pays while the others are large, and past which none loses.
 func (t sizeTest) least(chosen func(params string) bool) int64 {
 	paying, largest := int64(longVector), 0.0
 	for _, st := range t.statements {
 		largest = max(largest, slices.Max(st.box.Extents[:]))
 	}
 	for _, n := range ladder() {
-		if float64(n) < largest && t.needed > t.gain(func(statement, d int) float64 {
-			if size, varies := t.sizes[[2]int{statement, d}]; varies && chosen(size.params) {
-				return float64(n)
-			}
-			return math.Inf(1)
-		}) {
-			break
+		gain := math.Inf(1)
+		if float64(n) < largest {
+			gain = t.gain(func(statement, d int) float64 {
+				if size, varies := t.sizes[[2]int{statement, d}]; varies && chosen(size.params) {
+					return float64(n)
+				}
+				return math.Inf(1)
+			})
 		}
-		paying = n
+		if gain < margin {
+			break
+		} else if gain >= t.needed {
+			paying = n
+		}
 	}
 	return paying
 }
