@@ -69,6 +69,9 @@ func newBuilder(ctx context.Context, o options, compilers []compiler) (*builder,
 func (b *builder) build(ctx context.Context, k kernel, c compiler) program {
 	p := program{Path: b.programPath(k, c)}
 	object := p.Path + ".o"
+	if k.isWhole() {
+		object = p.Path
+	}
 	limited, cancel := context.WithTimeout(ctx, b.compileLimit)
 	defer cancel()
 
@@ -81,7 +84,7 @@ func (b *builder) build(ctx context.Context, k kernel, c compiler) program {
 	if err == nil {
 		p.CodeBytes, err = codeBytes(object)
 	}
-	if err == nil {
+	if err == nil && !k.isWhole() {
 		err = b.link(ctx, k, c, object, p.Path)
 	}
 	if err != nil {
@@ -94,8 +97,20 @@ func (b *builder) programPath(k kernel, c compiler) string {
 	return filepath.Join(b.dir, k.name, c.name, "program")
 }
 
-// compile builds the object, and keeps any IR that it passes through beside it.
+// optimizerOf returns the polly-go that a compiler uses, if any.
+func (b *builder) optimizerOf(c compiler) string {
+	return map[family]string{pollyGo: b.pollyGo, otherPollyGo: b.against}[c.family]
+}
+
+// compile builds the object, and keeps any IR that it passes through beside it. A whole program is linked too.
 func (b *builder) compile(ctx context.Context, k kernel, c compiler, object string) error {
+	if k.isWhole() {
+		command, err := b.wholeCommand(ctx, k, c, object)
+		if err == nil {
+			_, err = toolchain.Run(ctx, command[0], command[1:]...)
+		}
+		return err
+	}
 	flags := k.frontEndFlags(b.root, b.march)
 	in, out := filepath.Join(filepath.Dir(object), "in.ll"), filepath.Join(filepath.Dir(object), "out.ll")
 	finish := func(tool string, args ...string) error {
@@ -108,12 +123,12 @@ func (b *builder) compile(ctx context.Context, k kernel, c compiler, object stri
 	}
 
 	switch {
-	case c.family == pollyGo || c.family == otherPollyGo:
+	case b.optimizerOf(c) != "":
 		if err := b.llvm.EmitIR(ctx, k.path, in, toolchain.Form(b.form), flags...); err != nil {
 			return err
 		}
 		args := slices.Concat([]string{"-strict", "-o", out}, c.flags, strings.Fields(b.pollyGoFlags), []string{in})
-		if _, err := toolchain.Run(ctx, map[family]string{pollyGo: b.pollyGo, otherPollyGo: b.against}[c.family], args...); err != nil {
+		if _, err := toolchain.Run(ctx, b.optimizerOf(c), args...); err != nil {
 			return err
 		}
 		return finish(b.llvm.Clang, "-O3", "-c", out)

@@ -18,7 +18,7 @@ type cacheEntry struct {
 
 // program builds a kernel. A peer's earlier program is used again if nothing has changed.
 func (b *builder) program(ctx context.Context, k kernel, c compiler) program {
-	if c.family == pollyGo || c.family == otherPollyGo {
+	if b.optimizerOf(c) != "" || c.family == twin {
 		return b.build(ctx, k, c)
 	}
 	path := b.programPath(k, c) + ".json"

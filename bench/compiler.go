@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/polly-go/polly-go/internal/toolchain"
 )
 
 // A family is a way to build a kernel.
@@ -15,6 +17,10 @@ const (
 	polly
 	gcc
 	openBLAS
+	// fastMath is clang or flang with leave to reorder arithmetic.
+	fastMath
+	// twin is the plain build of a program's twin.
+	twin
 	pollyGo
 	// otherPollyGo is the program that -against names.
 	otherPollyGo
@@ -25,6 +31,7 @@ const (
 	baselineName   = "clang"
 	tunedPollyName = "polly-stripmine"
 	openBLASName   = "openblas"
+	twinName       = "twin"
 	pollyGoName    = "polly-go"
 	otherName      = "other-polly-go"
 	threadedName   = "polly-go-threads"
@@ -50,6 +57,8 @@ func allCompilers() []compiler {
 		{name: "polly-hoisting", family: polly, flags: hoisting},
 		{name: "gcc", family: gcc, flags: []string{"-floop-nest-optimize"}},
 		{name: openBLASName, family: openBLAS, flags: []string{"-DOPENBLAS"}},
+		{name: "fast-math", family: fastMath, flags: []string{"-ffast-math"}},
+		{name: twinName, family: twin},
 		{name: pollyGoName, family: pollyGo},
 		{name: otherName, family: otherPollyGo},
 		{name: "polly-threads", family: polly, flags: threads, threaded: true},
@@ -83,9 +92,24 @@ func chooseCompilers(list string, threads, other bool) ([]compiler, error) {
 }
 
 func (c compiler) appliesTo(k kernel) bool {
-	return (c.family != gcc || k.forClang()) && (c.family != openBLAS || k.hasOpenBLASTwin())
+	switch c.family {
+	case polly:
+		return k.forClang() || !k.isWhole()
+	case gcc:
+		return k.forClang() && !k.isWhole()
+	case openBLAS:
+		return k.hasOpenBLASTwin()
+	case fastMath:
+		return k.isWhole() && k.language() != toolchain.Rust
+	case twin:
+		return k.hasTwin()
+	default:
+		return true
+	}
 }
 
 // keepsBits says whether results should equal the baseline's. GCC fuses other products than clang
-// does, and OpenBLAS sums in another order.
-func (c compiler) keepsBits() bool { return c.family != gcc && c.family != openBLAS }
+// does, and OpenBLAS and -ffast-math sum in another order.
+func (c compiler) keepsBits() bool {
+	return c.family != gcc && c.family != openBLAS && c.family != fastMath
+}

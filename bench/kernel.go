@@ -19,14 +19,25 @@ type kernel struct {
 }
 
 // groups lists the directories of kernels, in the order of the tables.
-func groups() []string { return []string{"polybench", "other"} }
+func groups() []string { return slices.Concat(suites()[kernelSuite], suites()[everydaySuite]) }
+
+// The suites: functions that the harness calls, and whole programs that are built through the wrapper.
+const (
+	kernelSuite   = "kernels"
+	everydaySuite = "everyday"
+)
+
+// suites returns the groups of each suite.
+func suites() map[string][]string {
+	return map[string][]string{kernelSuite: {"polybench", "other"}, everydaySuite: {"everyday", "slower"}}
+}
 
 func harnessDir(root string) string { return filepath.Join(root, "bench", "harness") }
 
-// findKernels returns the kernels whose "group/name" matches the pattern.
-func findKernels(root string, pattern *regexp.Regexp) ([]kernel, error) {
+// findKernels returns the kernels of a suite whose "group/name" matches the pattern.
+func findKernels(root, suite string, pattern *regexp.Regexp) ([]kernel, error) {
 	var kernels []kernel
-	for _, group := range groups() {
+	for _, group := range suites()[suite] {
 		dir := filepath.Join(root, "bench", "kernels", group)
 		files, err := os.ReadDir(dir)
 		if err != nil {
@@ -34,7 +45,7 @@ func findKernels(root string, pattern *regexp.Regexp) ([]kernel, error) {
 		}
 		for _, file := range files {
 			name := strings.TrimSuffix(file.Name(), filepath.Ext(file.Name()))
-			if !pattern.MatchString(group + "/" + name) {
+			if strings.HasSuffix(name, twinSuffix) || !pattern.MatchString(group+"/"+name) {
 				continue
 			}
 			path := filepath.Join(dir, file.Name())
@@ -46,7 +57,7 @@ func findKernels(root string, pattern *regexp.Regexp) ([]kernel, error) {
 		}
 	}
 	if len(kernels) == 0 {
-		return nil, fmt.Errorf("no kernel matches %q", pattern)
+		return nil, fmt.Errorf("no kernel of the suite %q matches %q", suite, pattern)
 	}
 	return kernels, nil
 }

@@ -34,7 +34,7 @@ func targets() []target {
 // have several, and edges. A run that is not exhaustive gives each kernel one target.
 func TestKernelsKeepTheirBitsOnEachTarget(t *testing.T) {
 	root := testkit.Root(t)
-	kernels, err := findKernels(root, regexp.MustCompile(""))
+	kernels, err := findKernels(root, kernelSuite, regexp.MustCompile(""))
 	if err != nil {
 		t.Fatal(err)
 	}

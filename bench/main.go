@@ -22,6 +22,7 @@ import (
 
 // options holds the command line.
 type options struct {
+	suite                 string
 	kernels, compilers    string
 	march                 string
 	form                  string
@@ -36,6 +37,7 @@ type options struct {
 func parseOptions(args []string) options {
 	var o options
 	flags := flag.NewFlagSet("bench", flag.ExitOnError)
+	flags.StringVar(&o.suite, "suite", kernelSuite, "the `suite`: kernels, or everyday for whole programs through the wrapper")
 	flags.StringVar(&o.kernels, "kernels", "", "run the kernels whose group/name matches this `regexp`, such as polybench/ or /lu$")
 	flags.StringVar(&o.compilers, "compilers", "", "compare only this comma-separated `list` with clang (default: all)")
 	flags.StringVar(&o.march, "march", "native", "the target `cpu`; empty for the compiler's default")
@@ -84,7 +86,7 @@ func run(ctx context.Context, args []string, stdout, progress io.Writer) error {
 	if err != nil {
 		return err
 	}
-	kernels, err := findKernels(b.root, pattern)
+	kernels, err := findKernels(b.root, o.suite, pattern)
 	if err != nil {
 		return err
 	}

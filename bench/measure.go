@@ -41,9 +41,12 @@ func parseSample(stdout string) (sample, error) {
 	return s, nil
 }
 
-func runProgram(ctx context.Context, path string, w workload) (sample, error) {
+func runProgram(ctx context.Context, k kernel, path string, w workload) (sample, error) {
 	ctx, cancel := context.WithTimeout(ctx, runLimit)
 	defer cancel()
+	if k.isWhole() {
+		return runWhole(ctx, path)
+	}
 	cmd := exec.CommandContext(ctx, path, w.args()...)
 	cmd.Env = append(cmd.Environ(), "OPENBLAS_NUM_THREADS=1")
 	out, err := toolchain.Capture(cmd)
@@ -85,7 +88,7 @@ func measure(ctx context.Context, b *builder, k kernel, compilers []compiler) ro
 			if !ok {
 				continue
 			}
-			s, err := runProgram(ctx, cell.Path, b.workload)
+			s, err := runProgram(ctx, k, cell.Path, b.workload)
 			if err != nil {
 				cell.Failure = err.Error()
 				continue

@@ -1,6 +1,9 @@
 package main
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // A figure reads one number off a row. It is NaN where the row lacks what it needs.
 type figure func(row) float64
@@ -43,14 +46,30 @@ func bestPolly(r row) float64 {
 	return best
 }
 
-// geometricMean averages a figure over the rows that have it.
-func (f figure) geometricMean(rows []row) float64 {
-	var sum, count float64
+// values returns a figure of each row that has it, in ascending order.
+func (f figure) values(rows []row) []float64 {
+	var values []float64
 	for _, r := range rows {
 		if v := f(r); !math.IsNaN(v) {
-			sum += math.Log(v)
-			count++
+			values = append(values, v)
 		}
 	}
-	return math.Exp(sum / count)
+	slices.Sort(values)
+	return values
+}
+
+func (f figure) geometricMean(rows []row) float64 {
+	values, sum := f.values(rows), 0.0
+	for _, v := range values {
+		sum += math.Log(v)
+	}
+	return math.Exp(sum / float64(len(values)))
+}
+
+func (f figure) median(rows []row) float64 {
+	values := f.values(rows)
+	if len(values) == 0 {
+		return math.NaN()
+	}
+	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
 }

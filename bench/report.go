@@ -103,6 +103,8 @@ func (rep report) speedColumns() []column {
 		column{title: "best Polly", figure: bestPolly},
 		column{title: "polly-go / best Polly", figure: speedUp(pollyGoName, baselineName).over(bestPolly)},
 		column{title: "polly-go / OpenBLAS", figure: speedUp(pollyGoName, openBLASName)},
+		column{title: "polly-go / twin", figure: speedUp(pollyGoName, twinName)},
+		column{title: "polly-go / " + otherName, figure: speedUp(pollyGoName, otherName)},
 		column{title: "threads / one thread", figure: speedUp(threadedName, pollyGoName)})
 }
 
@@ -120,7 +122,7 @@ func costColumns() []column {
 	return append(columns, column{title: "compile: polly-go / " + tunedPollyName, figure: compile.of(pollyGoName).over(compile.of(tunedPollyName))})
 }
 
-// table writes a line per kernel and the geometric means. It leaves out empty columns.
+// table writes a line per kernel and the geometric means and medians. It leaves out empty columns.
 func (rep report) table(w *strings.Builder, columns []column) {
 	columns = slices.DeleteFunc(columns, func(c column) bool { return math.IsNaN(c.figure.geometricMean(rep.rows)) })
 	line := func(first string, text func(column) string) {
@@ -132,6 +134,7 @@ func (rep report) table(w *strings.Builder, columns []column) {
 	}
 	mean := func(label string, rows []row) {
 		line(fmt.Sprintf("**geometric mean, %s (%d)**", label, len(rows)), func(c column) string { return number(c.figure.geometricMean(rows)) })
+		line(fmt.Sprintf("**median, %s**", label), func(c column) string { return number(c.figure.median(rows)) })
 	}
 
 	line("kernel", func(c column) string { return c.title })
@@ -158,7 +161,7 @@ func (rep report) rowsOf(group string) []row {
 
 // notes lists every failure and every difference in bits, or says that there was none.
 func (rep report) notes(w *strings.Builder) {
-	w.WriteString("\nA mean covers the kernels that have a figure in its column. GCC and OpenBLAS round differently, so their bits are not compared.\n")
+	w.WriteString("\nA mean covers the kernels that have a figure in its column. GCC, OpenBLAS and -ffast-math round differently, so their bits are not compared.\n")
 	var notes []string
 	for _, r := range rep.rows {
 		for _, c := range rep.compilers {

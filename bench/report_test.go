@@ -16,7 +16,7 @@ func timedRow(group, name string, seconds map[string]float64) row {
 
 func sampleReport(t *testing.T) report {
 	t.Helper()
-	compilers, err := chooseCompilers("polly,polly-stripmine,polly-go", false, "")
+	compilers, err := chooseCompilers("polly,polly-stripmine,polly-go", false, false)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -18,7 +18,7 @@ var elsewhere = regexp.MustCompile(`make demo|ccache|opt-viewer`)
 // The tests of plugins follow docs/plugins.md.
 func TestTheManualsCommandsWork(t *testing.T) {
 	root := testkit.Root(t)
-	for _, page := range []string{"README.md", "docs/cli.md", "docs/reports.md"} {
+	for _, page := range []string{"README.md", "docs/cli.md", "docs/reports.md", "docs/tuning.md"} {
 		t.Run(page, func(t *testing.T) {
 			t.Parallel()
 			k, ran := testkit.New(t), 0
@@ -45,6 +45,7 @@ func TestTheManualsCommandsWork(t *testing.T) {
 func prepareReader(t *testing.T, k *testkit.Kit) {
 	t.Helper()
 	example := filepath.Join(testkit.Root(t), "examples", "matmul.c")
+	k.File("matmul.c", k.Read(example))
 	k.File("k.c", k.Read(example))
 	k.File("kernel.c", k.Read(example))
 	k.File("in.ll", k.Read(k.IR(example, testkit.Light)))

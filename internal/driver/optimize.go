@@ -64,7 +64,7 @@ func keptApart(module *ir.Module) []string {
 	return names
 }
 
-// optimizeLight runs the light passes and then the optimizer. For that long, some functions are kept out of line.
+// optimizeLight runs the light passes and then the optimizer. For the former, some functions are kept out of line.
 func (s *session) optimizeLight(ctx context.Context, run passRunner, path string, raw []byte, apart []string) (optimized, error) {
 	var prepare, restore []string
 	for _, name := range apart {
@@ -76,14 +76,13 @@ func (s *session) optimizeLight(ctx context.Context, run passRunner, path string
 		passes += ",function(pgo-memop-opt)" // the back end, which gets no profile, would not use these sizes
 	}
 	light, err := run(ctx, raw, passes, prepare...)
+	if err == nil && len(apart) > 0 {
+		light, err = run(ctx, light, "forceattrs", restore...)
+	}
 	if err != nil {
 		return optimized{}, err
 	}
-	result, err := s.optimize(ctx, path, light)
-	if result.changed && len(apart) > 0 {
-		result.code, err = run(ctx, result.code, "forceattrs", restore...)
-	}
-	return result, err
+	return s.optimize(ctx, path, light)
 }
 
 // optimize runs the optimizer on the IR that came from the source at path.

@@ -206,3 +206,6 @@ func (g *group) heaviest() *piece {
 	}
 	return g.heaviestPiece
 }
+
+// isShifted reports whether some statements lag behind others. In vectors they would load across what was just stored, which stalls.
+func (x *axis) isShifted() bool { return slices.Min(x.shifts) != slices.Max(x.shifts) }

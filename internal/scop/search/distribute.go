@@ -118,7 +118,7 @@ func (s *site) fused() *draft {
 	c.offer(s.kernel(), 1)
 	for _, x := range axes {
 		together := s.hoisted(x)
-		if c.offer(together, margin); s.g.depth() == 1 && !x.parallel {
+		if c.offer(together, margin); s.g.depth() == 1 && !x.parallel && !x.isShifted() {
 			c.offer(together.inLanes(), margin)
 		}
 		for _, size := range []int64{8, 48, 384} {

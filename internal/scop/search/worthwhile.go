@@ -46,7 +46,7 @@ func (st *statement) sizeOf(c int) size {
 // Each extent of the busiest statement has a least value. So has their product, and the product of all
 // but any one, since one long loop does not make up for several short ones.
 func (s *Schedule) Worthwhile() *scop.Expr {
-	t := sizeTest{Schedule: s, sizes: map[[2]int]size{}, busiest: s.whole.heaviest().statement}
+	t := sizeTest{Schedule: s, sizes: map[[2]int]size{}, floors: map[string]int64{}, busiest: s.whole.heaviest().statement}
 	// The model flatters an elaborate plan at small sizes, so more is asked of it there.
 	t.needed = min(max(s.gain(nil)/3, s.neededGain()), 2.5)
 	var kinds []string
@@ -88,7 +88,9 @@ func (s *Schedule) Worthwhile() *scop.Expr {
 type sizeTest struct {
 	*Schedule
 	// sizes has those that vary, by statement and coordinate.
-	sizes   map[[2]int]size
+	sizes map[[2]int]size
+	// floors has the least extent of each kind on its own. The products are sought among sizes well above them.
+	floors  map[string]int64
 	busiest *statement
 	needed  float64
 }
@@ -104,7 +106,7 @@ func (t sizeTest) least(chosen func(params string) bool) int64 {
 		if float64(n) < largest {
 			gain = t.gain(func(statement, d int) float64 {
 				if size, varies := t.sizes[[2]int{statement, d}]; varies && chosen(size.params) {
-					return float64(n)
+					return float64(max(n, 2*t.floors[size.params]))
 				}
 				return math.Inf(1)
 			})
@@ -128,9 +130,10 @@ func (t sizeTest) atLeast(chosen func(params string) bool, alone bool) *scop.Exp
 			continue
 		}
 		if alone {
-			least = max(least, t.leastLanes(d))
+			t.floors[own.params] = max(least, t.leastLanes(d))
 		}
-		factors, work = append(factors, own.count()), min(work*min(least, int64(t.busiest.box.Extents[d])), maxLeastWork)
+		extent := max(least, t.floors[own.params])
+		factors, work = append(factors, own.count()), min(work*min(extent, int64(t.busiest.box.Extents[d])), maxLeastWork)
 	}
 	if work <= 1 {
 		return nil
