@@ -143,7 +143,10 @@ func (j *journey) take(ctx context.Context, s step) error {
 		j.closeModels()
 	} else {
 		j.refuseIllegal(s.pass, given, remarks)
-		j.noteOverwhelmed(given, remarks, failures)
+		// What such a pass has for a SCoP does not fit its parts.
+		if !s.pass.Settles {
+			j.noteOverwhelmed(given, remarks, failures)
+		}
 		j.recordModels()
 	}
 	if name == detectPass {

@@ -10,7 +10,7 @@ func (u *Unit) SearchOptions() search.Options {
 	target, s := u.Target(), u.Settings
 	return search.Options{
 		Target: target, SourceTarget: u.SourceTarget(), Layout: u.Module.Layout,
-		Threads: target.Threads && (s.Parallel || s.ParallelForce), ThreadsInnermost: s.ParallelForce,
+		Threads: target.Threads && (s.Parallel || s.ParallelForce), ThreadsInnermost: s.ParallelForce, Trials: !s.NoTrials,
 	}
 }
 

@@ -77,6 +77,22 @@ func (s Set) RemoveDivs() Set { return s.a.set(C.isl_set_remove_divs(s.take())) 
 
 func (s Set) ComputeDivs() Set { return s.a.set(C.isl_set_compute_divs(s.take())) }
 
+// DivsOfDims counts the quotients that [Set.RemoveDivsOfDims] removes, in all pieces.
+func (s Set) DivsOfDims() int {
+	count := func(s Set) (n int) {
+		for _, piece := range s.BasicSets() {
+			n += s.a.size(C.isl_basic_set_dim(piece.p, C.isl_dim_div))
+		}
+		return n
+	}
+	return count(s) - count(s.RemoveDivsOfDims())
+}
+
+// RemoveDivsOfDims is RemoveDivs, but keeps the quotients of parameters alone.
+func (s Set) RemoveDivsOfDims() Set {
+	return s.a.set(C.isl_set_remove_divs_involving_dims(s.take(), C.isl_dim_set, 0, C.uint(s.Dim(Out))))
+}
+
 func (s Set) Dim(kind Dim) int { return s.a.size(C.isl_set_dim(s.p, kind.c())) }
 
 func (s Set) ProjectOut(kind Dim, first int, n int) Set {

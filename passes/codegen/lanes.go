@@ -108,7 +108,7 @@ func (g *generator) laneCounts(n *nest.Node, at place) (width, count int) {
 		return 1, 1
 	case slices.ContainsFunc(at.lanes, func(l lanes) bool { return l.width > 1 }):
 		return 1, count
-	case !g.vectorizable(n.Body):
+	case !g.deepestFitLanes(n):
 		return 1, count
 	}
 	// A level with wider vectors than were planned for takes several at once.
@@ -119,14 +119,25 @@ func (g *generator) laneCounts(n *nest.Node, at place) (width, count int) {
 }
 
 func (g *generator) vectorizable(nodes []*nest.Node) bool {
-	return !slices.ContainsFunc(nest.Sites(nodes...), func(site *nest.Site) bool {
-		for i, access := range running(site) {
-			if _, ok := site.Plain(i); !ok && access.Exact {
-				return true
-			}
+	return !slices.ContainsFunc(nest.Sites(nodes...), func(site *nest.Site) bool { return !g.fitsLanes(site) })
+}
+
+// deepestFitLanes reports whether the statements in the innermost loops of n can run in vectors. The lanes
+// take turns at any other that cannot.
+func (g *generator) deepestFitLanes(n *nest.Node) bool {
+	if n.Loop != nil && n.Loop.IsInnermost() {
+		return g.vectorizable(n.Body)
+	}
+	return !slices.ContainsFunc(slices.Concat(n.Body, n.Else), func(inner *nest.Node) bool { return !g.deepestFitLanes(inner) })
+}
+
+func (g *generator) fitsLanes(site *nest.Site) bool {
+	for i, access := range running(site) {
+		if _, ok := site.Plain(i); !ok && access.Exact {
+			return false
 		}
-		return !spmd.Fits(site.Stmt) || !g.target.ExactVectors && hasFloats(site.Stmt)
-	})
+	}
+	return spmd.Fits(site.Stmt) && (g.target.ExactVectors || !hasFloats(site.Stmt))
 }
 
 // inStep runs the iterations of n in full sets of lanes, and then those that are left.

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/polly-go/polly-go/internal/scop"
+	"github.com/polly-go/polly-go/internal/scop/cost"
 	"github.com/polly-go/polly-go/internal/scop/nest"
 	"github.com/polly-go/polly-go/ir"
 	"github.com/polly-go/polly-go/passes/codegen/internal/emit"
@@ -36,6 +37,8 @@ type place struct {
 	held  holding
 	// group is the access group of the innermost loop if that is parallel.
 	group string
+	// wideInLLVM is set in a loop that is left to LLVM's vectorizer, and whose vectors would have four lanes or more.
+	wideInLLVM bool
 	// edge marks code for left-over iterations, which is not worth LLVM's unrolling or vectorizing.
 	edge bool
 	// dryRun is set where stores are only pretended.
@@ -56,8 +59,11 @@ func (g *generator) nodes(nodes []*nest.Node, at place) {
 			g.loop(n, at)
 		case n.If != nil:
 			g.condition(n, at)
+		case !g.staysInStep(n, at):
+			vector := slices.IndexFunc(at.lanes, func(l lanes) bool { return l.width > 1 })
+			g.takeTurns(at, []int{vector}, anyDepth, func(at place) { g.nodes(nodes[:1], at) })
 		default:
-			for count < len(nodes) && nodes[count].Site != nil {
+			for count < len(nodes) && nodes[count].Site != nil && g.staysInStep(nodes[count], at) {
 				count++
 			}
 			g.debug.startCopy()
@@ -72,6 +78,10 @@ func (g *generator) nodes(nodes []*nest.Node, at place) {
 		}
 		nodes = nodes[count:]
 	}
+}
+
+func (g *generator) staysInStep(n *nest.Node, at place) bool {
+	return at.width() == 1 || g.fitsLanes(n.Site)
 }
 
 // iterate runs the iterations of n from first to last, which are the same in all lanes.
@@ -98,6 +108,8 @@ func (g *generator) plain(n *nest.Node, at place, first, last emit.Int) {
 		hints = g.settled(n.Loop.Marks.Unroll, at.edge)
 	case n.Loop.IsInnermost():
 		hints = g.pragmas(n)
+		span, known := last.Minus(first)
+		at.wideInLLVM = (!known || span >= cost.TinyLoop) && (g.target.VectorBytes > cost.PieceBytes || !touches(n, func(a *scop.Array) bool { return a.Elem.Bits > 32 }))
 		if n.Loop.IsParallel() && !hasPrivateArray(n) && g.keepsOrderWithinIteration(n, at) {
 			at.group = g.patch.Node("distinct !{}")
 			hints = append(hints, g.hint("parallel_accesses", at.group))

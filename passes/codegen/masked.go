@@ -261,13 +261,20 @@ func (m *maskedBody) run(blocks []*ir.Block, within *cfg.Loop) {
 }
 
 // maxUnskipped is the most instructions of a block that cost less than a branch on its mask, which is hard to predict.
-const maxUnskipped = 32
+const maxUnskipped = 40
 
 // isWorthSkipping reports whether b is tested for lanes. That is needed if it has a scalar operation that may trap.
 func (m *maskedBody) isWorthSkipping(b *ir.Block) bool {
-	return len(b.Instrs) > maxUnskipped || slices.ContainsFunc(b.Instrs, func(in *ir.Instr) bool {
+	const divisionSize = 8
+	size := len(b.Instrs)
+	for _, in := range b.Instrs {
+		if cost.Divides(in) {
+			size += divisionSize
+		}
+	}
+	return size > maxUnskipped || slices.ContainsFunc(b.Instrs, func(in *ir.Instr) bool {
 		if m.Varies(in) || in.Op == ir.Load || in.Op == ir.Store {
-			return !hasVectorForm(m.site.Stmt, in) || cost.Divides(in)
+			return !hasVectorForm(m.site.Stmt, in)
 		}
 		// LLVM computes what is invariant ahead of the loop, in the original too.
 		return mayTrap(in) || !hasVectorForm(m.site.Stmt, in) || m.site.Stmt.HasAccess(in) || mayRaise(in) && !m.isInvariant(in)

@@ -82,10 +82,12 @@ func (x *instance) silence(c, in *ir.Instr, mask laneMask) {
 
 // compute adds c, a copy of an instruction. Where the level has FMA and the function's own
 // processor does not, it keeps a product apart from the sum that takes it.
-func (g *generator) compute(c *ir.Instr) ir.Value {
+func (g *generator) compute(c *ir.Instr, at place) ir.Value {
 	switch {
 	case g.selfCheck && rigid(c):
 		return g.Fence(g.Add(c))
+	case c.Op == ir.FDiv && emit.Scalar(c.Typ).Text == "float" && !c.Flags.Has("fast") && !c.Flags.Has("nnan"):
+		return g.divideFloats(c, at)
 	case g.level != platform.V4 || g.target.Fuses:
 		return g.Add(c)
 	case effect.Intrinsic(c) == "fmuladd":
@@ -94,4 +96,17 @@ func (g *generator) compute(c *ir.Instr) ir.Value {
 		return g.Fence(g.Add(c))
 	}
 	return g.Add(c)
+}
+
+// divideFloats adds c, a division of floats. For two of them x86 divides a whole register, and 0/0 in its
+// upper half would trap. So a pair is divided twice over, and LLVM is kept from making pairs of its own.
+func (g *generator) divideFloats(c *ir.Instr, at place) ir.Value {
+	switch {
+	case g.platform.Arch != platform.AMD64, isVector(c) && c.Typ.Len != 2, !isVector(c) && at.wideInLLVM:
+		return g.Add(c)
+	case !isVector(c):
+		return g.Fence(g.Add(c))
+	}
+	twice := func(v ir.Value) ir.Value { return g.Fence(g.Pick(v, []int{0, 1, 0, 1})) }
+	return g.Pick(g.Fence(g.Binary(ir.FDiv, twice(c.Args[0]), twice(c.Args[1]), c.Flags...)), []int{0, 1})
 }

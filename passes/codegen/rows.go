@@ -1,6 +1,8 @@
 package codegen
 
 import (
+	"slices"
+
 	"github.com/polly-go/polly-go/internal/isl"
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/internal/scop/nest"
@@ -159,16 +161,30 @@ func (l *lowering) requireApart(apart *scop.Expr, context isl.Set) {
 		tables, touched = append(tables, table), append(touched, l.evalRange(t.Start, t.End, t.Written, context))
 		count = b.Sum(count, b.Sum(b.Difference(table.last, table.first), emit.Number(1)))
 	}
+	overlap := newVariable(b, emit.Truth(false))
+	// Rows that are only read may overlap each other.
+	if !slices.ContainsFunc(touched, func(r byteRange) bool { return r.written }) {
+		for i, table := range tables {
+			table.compare(b, touched[i], others, overlap, func(_, _ ir.Value) {})
+		}
+		b.Require(b.Not(overlap.get()))
+		return
+	}
 	l.patch.Allocates = true
-	list := spanList{Builder: b}
+	list, filled := spanList{Builder: b}, newVariable(b, word(0))
 	l.keepErrno(b, func() {
 		size := b.Resize(b.Value(b.Product(count, emit.Number(spanBytes))), ir.IntType(l.module.Layout.PointerBits()))
 		list.memory = b.External("malloc", l.module.PointerTo(ir.IntType(8)), size)
 	})
 	b.Require(b.Compare("ne", list.memory, ir.Zero(list.memory.Type())))
-	overlap, filled := newVariable(b, emit.Truth(false)), newVariable(b, word(0))
 	for i, table := range tables {
-		list.gather(table, touched[i], others, filled, overlap)
+		table.compare(b, touched[i], others, overlap, func(start, end ir.Value) {
+			if end = b.Binary(ir.Shl, end, word(1)); touched[i].written {
+				end = b.Binary(ir.Or, end, word(1))
+			}
+			list.set(filled.get(), start, end)
+			filled.add(word(1))
+		})
 	}
 	list.sort(filled.get())
 	list.sweep(filled.get(), overlap)
@@ -176,25 +192,20 @@ func (l *lowering) requireApart(apart *scop.Expr, context isl.Set) {
 	b.Require(b.Not(overlap.get()))
 }
 
-// gather appends the rows of a table, and compares each with the ranges that are no rows.
-func (s spanList) gather(t *rowTable, touched byteRange, others []byteRange, filled, overlap variable) {
-	s.Loop(t.first, t.last, 1, nil, func(row emit.Int) {
-		address := s.Value(s.Wrap(s.Integer(t.load(s.Builder, row), true)))
-		start, end := s.Binary(ir.Add, address, touched.start), s.Binary(ir.Add, address, touched.end)
+// compare notes if a row meets one of the ranges that are no rows, and hands each to visit.
+func (t *rowTable) compare(b *emit.Builder, touched byteRange, others []byteRange, overlap variable, visit func(start, end ir.Value)) {
+	b.Loop(t.first, t.last, 1, nil, func(row emit.Int) {
+		address := b.Value(b.Wrap(b.Integer(t.load(b, row), true)))
+		start, end := b.Binary(ir.Add, address, touched.start), b.Binary(ir.Add, address, touched.end)
 		// A range that wraps around, or whose end cannot be doubled, cannot be compared.
-		bad := s.Or(s.Compare("ugt", start, end), s.Compare("slt", end, word(0)))
+		bad := b.Or(b.Compare("ugt", start, end), b.Compare("slt", end, word(0)))
 		for _, other := range others {
 			if other.written || touched.written {
-				bad = s.Or(bad, s.And(s.Compare("ult", start, other.end), s.Compare("ult", other.start, end)))
+				bad = b.Or(bad, b.And(b.Compare("ult", start, other.end), b.Compare("ult", other.start, end)))
 			}
 		}
-		overlap.set(s.Or(overlap.get(), bad))
-		end = s.Binary(ir.Shl, end, word(1))
-		if touched.written {
-			end = s.Binary(ir.Or, end, word(1))
-		}
-		s.set(filled.get(), start, end)
-		filled.add(word(1))
+		overlap.set(b.Or(overlap.get(), bad))
+		visit(start, end)
 	})
 }
 

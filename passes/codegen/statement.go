@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/polly-go/polly-go/internal/analysis/effect"
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/internal/scop/nest"
 	"github.com/polly-go/polly-go/ir"
@@ -106,7 +107,7 @@ func (x *instance) scalar(in *ir.Instr) {
 		x.values[in] = x.access(i, x.site.Accesses[i], laneMask{})
 		return
 	}
-	x.values[in] = x.compute(x.copyOf(in))
+	x.values[in] = x.compute(x.copyOf(in), x.at)
 }
 
 func (x *instance) copyOf(in *ir.Instr) *ir.Instr {
@@ -117,6 +118,10 @@ func (x *instance) copyOf(in *ir.Instr) *ir.Instr {
 	}
 	if c.Call != nil {
 		c.Call.Tail = ""
+	}
+	// Else LLVM would load every element anew after a call that may set errno.
+	if in.Call != nil && x.allScopes != "" && effect.Of(x.module, in) == effect.Errno {
+		c.Meta = []ir.Attachment{{Kind: "noalias", Node: x.allScopes}}
 	}
 	return c
 }
@@ -171,7 +176,7 @@ func (x *instance) access(i int, cases []nest.Case, mask laneMask) ir.Value {
 		if t := x.at.dryRun; t != nil && cases[0].Array.Private <= t.depth {
 			x.pretendStore(c, x.value(in.Args[0]), mask)
 		} else {
-			x.store(c, x.value(in.Args[0]), mask, x.group())
+			x.store(c, x.stored(in), mask, x.group())
 		}
 		return nil
 	}
@@ -179,6 +184,16 @@ func (x *instance) access(i int, cases []nest.Case, mask laneMask) ir.Value {
 		return run()
 	}
 	return x.Choose(x.Holds(cases[0].When, x.at.names), run, func() ir.Value { return x.access(i, cases[1:], mask) })
+}
+
+// stored returns the value of a store. If that may be the element's old one, LLVM would put the store under a
+// condition, and then under a mask, which takes some processors twenty cycles.
+func (x *instance) stored(store *ir.Instr) ir.Value {
+	v := x.value(store.Args[0])
+	if chosen, ok := store.Args[0].(*ir.Instr); ok && x.at.wideInLLVM && x.at.width() == 1 && (chosen.Op == ir.Phi || chosen.Op == ir.Select) {
+		return x.Freeze(v)
+	}
+	return v
 }
 
 // branchingBody copies the control flow of a region statement.

@@ -2,11 +2,7 @@ package codegen
 
 import (
 	_ "embed"
-	"slices"
 
-	"github.com/polly-go/polly-go/internal/analysis/effect"
-	"github.com/polly-go/polly-go/internal/analysis/platform"
-	"github.com/polly-go/polly-go/internal/scop/cost"
 	"github.com/polly-go/polly-go/ir"
 	"github.com/polly-go/polly-go/passes/codegen/internal/emit"
 )
@@ -35,23 +31,7 @@ const (
 func (r *region) hasTrial() bool {
 	s := r.settings
 	return r.s.Trial != nil && !s.NoTrials && !s.Instrument && !s.SelfCheck && s.ProfileDir == "" &&
-		r.platform.Arch == platform.AMD64 && r.platform.Hosted() && r.module.Layout.PointerBits() == 64 && !r.mayRoundOtherwise()
-}
-
-// mayRoundOtherwise reports whether LLVM is free to give the two versions different bits, which would then
-// depend on a clock.
-func (r *region) mayRoundOtherwise() bool {
-	for _, st := range r.s.Stmts {
-		for in := range st.Body.Instrs {
-			_, exact := cost.Elementwise(in)
-			fromLibrary := in.Op == ir.FRem || in.Typ.Kind == ir.Float && !exact && in.Call != nil && (effect.Intrinsic(in) != "" || !st.HasAccess(in))
-			if fromLibrary || r.planned.Fuses && in.Flags.Has("contract") ||
-				slices.ContainsFunc([]string{"fast", "reassoc", "arcp", "afn", "nsz", "nnan", "ninf"}, in.Flags.Has) {
-				return true
-			}
-		}
-	}
-	return false
+		r.planned.CanTime(r.s) && r.module.Layout.PointerBits() == 64
 }
 
 // A trial is the code of one in the caller.

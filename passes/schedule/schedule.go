@@ -6,9 +6,11 @@ package schedule
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/polly-go/polly-go/internal/remark"
 	"github.com/polly-go/polly-go/internal/scop"
+	"github.com/polly-go/polly-go/internal/scop/detect"
 	"github.com/polly-go/polly-go/internal/scop/search"
 	"github.com/polly-go/polly-go/pipeline"
 )
@@ -21,6 +23,10 @@ const (
 
 // maxStatements keeps the dependences, whose number is its square, affordable.
 const maxStatements = 96
+
+// maxQuotients bounds the integer divisions of counters in a domain. With more, one of isl's operations can take
+// seconds, so that the budget no longer bounds the time.
+const maxQuotients = 5
 
 // New returns the pass.
 func New() *pipeline.Pass {
@@ -42,6 +48,10 @@ type job struct {
 func (j job) run() error {
 	if len(j.Scop.Stmts) > maxStatements {
 		j.decline(remark.OverQuota, fmt.Sprintf("it has more than %d statements", maxStatements), "split the loop nest")
+		return nil
+	}
+	if slices.ContainsFunc(j.Scop.Stmts, func(st *scop.Stmt) bool { return j.Arena.Set(st.Domain).DivsOfDims() > maxQuotients }) {
+		j.decline(detect.TooComplex, "its bounds have too many quotients and remainders of counters", "")
 		return nil
 	}
 	if followed, err := j.followGivenPlan(); followed || err != nil {
@@ -93,7 +103,7 @@ func (j job) adopt(s *search.Schedule, model *scop.Scop) {
 		model.Worthwhile, model.Trial = s.Worthwhile(), s.Trial()
 	}
 	model.Count("schedule.gain-percent", int(100*s.Gain()))
-	message := fmt.Sprintf("%s; expected to be %.1f times as fast", summarize(s.Tree, model), s.Gain())
+	message := fmt.Sprintf("%s; expected to be %.1f times as fast", summarize(s, model), s.Gain())
 	j.Remark(remark.Remark{Kind: remark.Passed, Reason: scheduled, Message: message})
 	*j.Scop = *model
 }

@@ -1,18 +1,29 @@
 package schedule
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/internal/scop/looptree"
+	"github.com/polly-go/polly-go/internal/scop/moves"
+	"github.com/polly-go/polly-go/internal/scop/search"
 )
 
 // summarize says in a few words what a tree does, and counts the same in its model.
-func summarize(tree *looptree.Tree, model *scop.Scop) string {
+func summarize(s *search.Schedule, model *scop.Scop) string {
+	tree := s.Tree
+	reorders := len(s.Plan.Moves) == 0 || slices.ContainsFunc(s.Plan.Moves, func(m moves.Move) bool {
+		_, onlyLanes := m.Action.(moves.Vectorize)
+		return !onlyLanes
+	})
 	hasLoop := func(test func(*looptree.Loop) bool) bool {
 		return tree.Any(func(t *looptree.Tree) bool { return t.Loop != nil && test(t.Loop) })
 	}
-	words := []string{"reordered"}
+	var words []string
+	if reorders {
+		words = append(words, "reordered")
+	}
 	for _, feature := range []struct {
 		word string
 		has  bool

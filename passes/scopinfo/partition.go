@@ -22,8 +22,14 @@ func (b *builder) descriptorDimension(a *scev.Atom) (int64, bool) {
 
 // assumeContiguous takes the first stride of a Fortran array to be the size of an element.
 func (m *memory) assumeContiguous(touches []*touch) {
-	size := touches[0].size
-	if size <= 1 || slices.ContainsFunc(touches, func(t *touch) bool { return t.size != size }) {
+	var size int64
+	for _, t := range touches {
+		size = max(size, fortran.RecordSize(m.module.Layout, t.Pointer()))
+	}
+	if size == 0 && !slices.ContainsFunc(touches, func(t *touch) bool { return t.size != touches[0].size }) {
+		size = touches[0].size
+	}
+	if size <= 1 {
 		return
 	}
 	for _, t := range touches {

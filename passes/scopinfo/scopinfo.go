@@ -47,8 +47,8 @@ func run(ctx context.Context, u *pipeline.Unit, opts pipeline.Options) error {
 		return nil
 	}
 	m := &modeller{unit: u, finder: detect.NewFinder(u.Module, u.Func), onlyNests: opts["nests"] != 0}
-	// Threads gain on any nest, and a plan or a profile says that one is worth the time.
-	m.onlyPromising = opts["promising"] != 0 && !u.Settings.Parallel && u.GivenPlans == "" && len(u.Hot) == 0
+	// Threads gain on any nest, and a profile says that one is worth the time.
+	m.onlyPromising = opts["promising"] != 0 && !u.Settings.Parallel && len(u.Hot) == 0
 	for _, d := range detections {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -93,7 +93,7 @@ func (m *modeller) model(region flow.Region, rejections []remark.Remark) {
 	u.Isolate(budgetShare(region), source.LoopLocation(u.Module, nests[0]), func(a *isl.Arena) error {
 		var shape *detect.Shape
 		if shape, refusal = m.finder.Analyse(region); refusal == nil && m.onlyPromising && !single {
-			prospect = shape.Prospect()
+			prospect = m.prospectOf(shape, nests)
 		}
 		if refusal != nil || prospect != detect.Whole {
 			return nil
@@ -123,19 +123,6 @@ func (m *modeller) model(region flow.Region, rejections []remark.Remark) {
 		u.Remarks = u.Remarks[:len(u.Remarks)-1]
 	}
 	m.fallBack(region, nests, refusal, rejections)
-}
-
-// passOver leaves a region without a model, and goes on with its parts if they have a prospect.
-func (m *modeller) passOver(region flow.Region, nests []*cfg.Loop, prospect detect.Prospect, rejections []remark.Remark) {
-	refusal := detect.Refuse(remark.NoGain, nil, "no other order of its loops is expected to be faster: the order is already the best, along the rows of its arrays")
-	if prospect == detect.Parts {
-		m.fallBack(region, nests, refusal, rejections)
-		return
-	}
-	for _, l := range nests {
-		m.unit.Remarks = append(m.unit.Remarks, refusal.Remark(m.unit.Module, l, true))
-	}
-	m.claim(region)
 }
 
 func (m *modeller) claim(region flow.Region) {

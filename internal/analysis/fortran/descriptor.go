@@ -76,3 +76,15 @@ func isDescriptorField(pointer ir.Value) bool {
 	gep := alias.Operation(pointer)
 	return gep != nil && gep.Op == ir.GetElementPtr && strings.HasPrefix(gep.Elem.Text, "{ ptr, i64, i32, i8, i8, i8, i8,")
 }
+
+// RecordSize returns the size of the element of derived type whose component a pointer addresses, or 0.
+// Flang steps to the element in bytes, and from there by type.
+func RecordSize(layout *ir.Layout, pointer ir.Value) int64 {
+	var size int64
+	for gep := alias.Operation(pointer); gep != nil && gep.Op == ir.GetElementPtr; gep = alias.Operation(gep.Args[0]) {
+		if gep.Elem.Kind == ir.Struct {
+			size = layout.SizeOf(gep.Elem)
+		}
+	}
+	return size
+}

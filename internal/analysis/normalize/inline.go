@@ -54,7 +54,9 @@ func Inline(m *ir.Module, patch *ir.Patch, f *ir.Func) []*ir.Definition {
 // worthInlining tells a step of the caller's nest from a kernel that is just as well optimized on its own.
 func worthInlining(fn *flow.Func, call *ir.Instr, h *helper) bool {
 	if !effect.Attributes(fn.Module, call).Has("noinline") {
-		return h.depth <= 2
+		// The copy of a large nest would lose more, with what the parameters say of overlap, than a loop around it gains.
+		const maxStep = 200
+		return h.depth < 2 || h.depth == 2 && (h.size <= maxStep || !slices.ContainsFunc(h.IR.Params, func(p *ir.Param) bool { return p.Attrs.Has("noalias") }))
 	}
 	l := fn.Loops.Of(call.Block)
 	return h.depth == 0 || h.depth == 1 && slices.ContainsFunc(call.Args, func(v ir.Value) bool { return definedIn(fn, l, v) })

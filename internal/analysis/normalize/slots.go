@@ -8,6 +8,7 @@ import (
 	"github.com/polly-go/polly-go/internal/analysis/cfg"
 	"github.com/polly-go/polly-go/internal/analysis/constant"
 	"github.com/polly-go/polly-go/internal/analysis/effect"
+	"github.com/polly-go/polly-go/internal/analysis/flow"
 	"github.com/polly-go/polly-go/internal/analysis/promote"
 	"github.com/polly-go/polly-go/ir"
 )
@@ -74,6 +75,51 @@ func (e *editor) dropUnreadSlots() bool {
 			remove(replaced, slices.Concat(u.writes, u.markers)...)
 		}
 	})
+}
+
+// forwardFields replaces the loads from a slot that one store of a whole record fills, as flang fills a descriptor.
+func (e *editor) forwardFields() bool {
+	var fn *flow.Func
+	return e.eachSlot(func(slot *ir.Instr, u slotUses, replaced map[ir.Value]ir.Value) {
+		if len(u.writes) != 1 || len(u.choices) > 0 || u.writes[0].Op != ir.Store || u.writes[0].Args[1] != slot {
+			return
+		}
+		store := u.writes[0]
+		for _, load := range u.reads {
+			base, offset := alias.Strip(e.m.Layout, load.Args[0])
+			field := e.insertedAt(store.Args[0], offset)
+			if load.Op != ir.Load || base != slot || field == nil || !field.Type().Equal(load.Typ) || load.Typ.Kind == ir.Struct || load.Typ.Kind == ir.Array {
+				continue
+			}
+			if fn == nil {
+				fn = flow.New(e.m, e.f)
+			}
+			later := slices.Index(load.Block.Instrs, load) > slices.Index(load.Block.Instrs, store)
+			if later && fn.Dominates(store.Block, load.Block) {
+				replaced[load] = field
+			}
+		}
+	})
+}
+
+// insertedAt returns the scalar that was last put at an offset of a record, or nil.
+func (e *editor) insertedAt(record ir.Value, offset int64) ir.Value {
+	for insert := instr(record, ir.InsertValue); insert != nil; insert = instr(insert.Args[0], ir.InsertValue) {
+		t, start := insert.Typ, int64(0)
+		for _, i := range insert.Indices {
+			if t.Kind == ir.Struct {
+				t, start = t.Fields[i], start+e.m.Layout.FieldOffset(t, int(i))
+			} else {
+				t, start = t.Elem, start+i*e.m.Layout.SizeOf(t.Elem)
+			}
+		}
+		if start == offset {
+			return insert.Args[1]
+		} else if start < offset && offset < start+e.m.Layout.SizeOf(t) {
+			return nil
+		}
+	}
+	return nil
 }
 
 // readTablesInPlace reads a local table, such as int dx[] = {-1, 0, 1}, from the constant that fills it.

@@ -45,8 +45,8 @@ func (f *Finding) Optimized() bool { return f.Model != nil && f.Model.Generated 
 // gives one.
 func (d *Digest) Findings() []*Finding {
 	var all []*Finding
-	if own := d.remarks[nil]; len(own) > 0 {
-		all = append(all, d.finding(nil, own[len(own)-1]))
+	if refusal, found := lastRefusal(d.remarks[nil]); found {
+		all = append(all, d.finding(nil, refusal))
 	}
 	for _, l := range d.loops.All {
 		if l.Parent == nil {
@@ -114,6 +114,8 @@ func (d *Digest) settled(l *cfg.Loop) *Finding {
 		verdict = whatWasDone(own)
 	} else if i := slices.IndexFunc(own, func(r remark.Remark) bool { return r.Rejection }); i >= 0 {
 		verdict = own[i]
+	} else if refusal, found := lastRefusal(own); found && model != nil {
+		verdict = refusal
 	} else if model != nil {
 		verdict = remark.Remark{Kind: remark.Missed, Message: "its model was built, but no new code came of it"}
 	} else {
@@ -123,6 +125,16 @@ func (d *Digest) settled(l *cfg.Loop) *Finding {
 	f.Model = model
 	f.Verdict.Rejection = !f.Optimized()
 	return f
+}
+
+// lastRefusal passes over the notes of the passes that only prepare a nest.
+func lastRefusal(remarks []remark.Remark) (remark.Remark, bool) {
+	for _, r := range slices.Backward(remarks) {
+		if r.Rejection || r.Kind == remark.Missed && !slices.Contains([]string{"optree", "delicm", "storage", "mse"}, r.Pass) {
+			return r, true
+		}
+	}
+	return remark.Remark{}, false
 }
 
 // whatWasDone prefers the scheduler's account to those of the passes that prepare or finish its work.

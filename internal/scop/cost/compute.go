@@ -48,7 +48,7 @@ func (p *pricing) countInstructions(l *leaf, counts *Counts) {
 		counts[LoneLane] += l.instances * b.ramps()
 	}
 	// Only some of the loops of consecutive instances overlap.
-	each[Chain] += 0.7 * b.boxedChain
+	each[Chain] += 0.7 * (b.boxedChain + b.maskChain())
 	if b.boxedVectors && b.width == 1 {
 		iterations /= boxedTrips / 2
 	}
@@ -58,10 +58,16 @@ func (p *pricing) countInstructions(l *leaf, counts *Counts) {
 }
 
 // ramps returns the share of the instances that run alone, because the bounds of the innermost loop
-// differ among the lanes of a vector.
+// differ among the lanes of a vector, or among the copies in a loop as short as a window.
 func (b *body) ramps() float64 {
 	inner := b.levels[b.inner]
-	if b.vector < 0 || b.byLLVM || b.interior || inner.Lanes() > 1 || !b.Tied[b.vector].Has(inner.coord) || b.Exact.Has(inner.coord) {
+	if b.vector < 0 || b.byLLVM || b.interior || inner.Lanes() > 1 || b.Exact.Has(inner.coord) {
+		return 0
+	}
+	if !b.Tied[b.vector].Has(inner.coord) {
+		if b.extents[inner.coord] <= 2*TinyLoop && b.copiesOf(b.Tied[inner.coord]) > 1 {
+			return 1 / b.width
+		}
 		return 0
 	}
 	return min(b.width*b.copies[b.vector]/b.extents[inner.coord], 1)
@@ -104,7 +110,11 @@ func (p *pricing) leaveToLLVM(b *body) {
 	at := b.levels[b.inner]
 	widest := 1
 	for _, peer := range at.node.leaves {
-		if peer.LaneBytes == 0 || !peer.Plain || peer.SetsErrno || !at.Parallel && !peer.Reorderable || peer.within(b.inner+1) > TinyLoop*TinyLoop {
+		if peer.LaneBytes == 0 || !peer.Plain || peer.SetsErrno || peer.within(b.inner+1) > TinyLoop*TinyLoop {
+			return
+		}
+		// Vectors keep a dependence that runs forward in the body, as from the read of a[i+1] to the write of a[i].
+		if !at.Parallel && !peer.Reorderable && (at.Source == nil || at.coord < 0 || len(p.remainderOf(at).Ordered) > 0) {
 			return
 		}
 		// Near the ends of a row, a window skips some of its taps.

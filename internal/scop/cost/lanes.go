@@ -169,7 +169,16 @@ func (b *body) waiting() float64 {
 	if b.byLLVM || !b.staggered.Has(b.vector) {
 		return 1
 	}
-	return 1 + 0.2*math.Log2(b.width*b.copies[b.vector])
+	return 1 + 0.12*math.Log2(b.width*b.copies[b.vector])
+}
+
+// maskChain returns the cycles that such a loop also waits for its mask, and for the blends that silence the other lanes.
+func (b *body) maskChain() float64 {
+	const perTrip = 14
+	if b.byLLVM || !b.staggered.Has(b.vector) {
+		return 0
+	}
+	return perTrip * boxedTrips
 }
 
 // laneTransfers is transfers for n copies of an access in codegen's vectors. It reports false for the plain cases.

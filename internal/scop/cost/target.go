@@ -1,8 +1,8 @@
 // Package cost predicts how fast loops run on the processor that a function is compiled for.
 //
 // A [Target] comes from the function's attributes alone, never from the machine that polly-go
-// runs on. [Target.Cycles] prices a [Nest], a sketch of loops that holds no isl objects, so the
-// scheduler can compare many of them.
+// runs on. [Model.Cycles] prices a loop tree, which holds no isl objects, so the search can compare
+// many of them.
 package cost
 
 import (
@@ -28,6 +28,8 @@ type Target struct {
 	Hosted, Threads bool
 	// Caches are the bytes that one core can count on at each level.
 	Caches [3]int64
+
+	hasClock bool
 }
 
 // TargetOf returns the target of f, with the cache sizes that override does not leave at 0.
@@ -42,6 +44,7 @@ func TargetAt(p platform.Platform, level platform.Level, override [3]int64) Targ
 		CPU: cpu.Name, VectorBytes: 16, Registers: 16, Caches: caches(cpu.Name),
 		// A higher level fuses no more than the function does.
 		Fuses: platform.ProcessorOf(p.Inherited).Fuses(), ExactVectors: p.ExactVectors, Hosted: p.Hosted(), Threads: p.Threads(),
+		hasClock: p.Arch == platform.AMD64 && p.Hosted(),
 	}
 	switch {
 	case p.Arch == platform.AArch64:

@@ -130,7 +130,10 @@ func (s *Shape) repeats(l *cfg.Loop, refs []*Reference) bool {
 func (s *Shape) isPlainStream(l *cfg.Loop, refs []*Reference) bool {
 	return len(s.inside(l, refs)) == len(refs) && len(s.locals) == 0 && all(refs, func(r *Reference) bool {
 		step := r.Address.Coefficient(s.Counter(l)).Positive()
-		return r.Type != nil && r.Address.Multilinear() && all(r.Address.Factors(), func(a *scev.Atom) bool { return !a.Varies || a.Kind == scev.Counter }) &&
+		slides := func(outer *cfg.Loop) bool {
+			return outer != l && !step.IsZero() && r.Address.Coefficient(s.Counter(outer)).Positive().Equal(step)
+		}
+		return r.Type != nil && r.Address.Multilinear() && !slices.ContainsFunc(s.Loops, slides) && all(r.Address.Factors(), func(a *scev.Atom) bool { return !a.Varies || a.Kind == scev.Counter }) &&
 			(step.IsZero() || step.Equal(scev.Const(alias.StoreSize(s.Func.Module.Layout, r.Type)))) &&
 			all(refs, func(other *Reference) bool {
 				return other.Address.Base != r.Address.Base || other.Address.Equal(r.Address.Poly)

@@ -8,6 +8,7 @@ import (
 	"github.com/polly-go/polly-go/internal/analysis/effect"
 	"github.com/polly-go/polly-go/internal/analysis/flow"
 	"github.com/polly-go/polly-go/internal/analysis/fortran"
+	"github.com/polly-go/polly-go/internal/analysis/source"
 	"github.com/polly-go/polly-go/ir"
 )
 
@@ -131,7 +132,7 @@ func (f *Finder) refuseInstr(in *ir.Instr) *Refusal {
 func (f *Finder) describe(in *ir.Instr) string {
 	switch {
 	case in.Callee() != "":
-		return "the call of " + ir.Unquote(in.Callee())
+		return "the call of " + source.Demangle(ir.Unquote(in.Callee()))
 	case in.Call != nil:
 		return "a call through a pointer or of assembly code"
 	case in.Op == ir.Load:

@@ -8,7 +8,7 @@ import (
 )
 
 // MayGainLanes reports whether the blocks of a single loop have enough work for vectors, and something
-// that may keep LLVM from using them: a running value, a branch or a call. It is a quick look, so that most
+// that may keep LLVM from using them: a running value, a scattered update, a branch or a call. It is a quick look, so that most
 // single loops need no model.
 func MayGainLanes(blocks []*ir.Block) bool {
 	const leastArithmetic = 3
@@ -21,7 +21,7 @@ func MayGainLanes(blocks []*ir.Block) bool {
 				phis, runs = phis+1, runs || float
 			case in.Op == ir.Store:
 				address, _ := in.Args[1].(*ir.Instr)
-				stores, runs = stores+1, runs || address == nil || !slices.Contains(blocks, address.Block)
+				stores, runs = stores+1, runs || address == nil || !slices.Contains(blocks, address.Block) || scatters(address, blocks)
 			case in.Op == ir.FCmp, in.Op == ir.Select, slices.Contains([]string{"minnum", "maxnum", "minimum", "maximum"}, effect.Intrinsic(in)):
 				compares++
 			case in.Op == ir.FDiv, float && in.Call != nil && effect.Intrinsic(in) == "":
@@ -38,4 +38,14 @@ func MayGainLanes(blocks []*ir.Block) bool {
 	// One branch and one PHI are those of the loop itself.
 	parts := branches > 1 && (compares > 0 || stores > 1)
 	return parts || compares > 0 && (runs || phis > 2) || arithmetic >= leastArithmetic && (runs || calls || branches > 1 || stores > 1)
+}
+
+// scatters reports whether the subscript of an address is loaded in the loop, or folded into a range.
+func scatters(address *ir.Instr, blocks []*ir.Block) bool {
+	for in := address; in != nil && slices.Contains(blocks, in.Block); in, _ = in.Args[len(in.Args)-1].(*ir.Instr) {
+		if in.Op != ir.GetElementPtr && !in.Op.IsCast() {
+			return in != address && slices.Contains([]ir.Opcode{ir.Load, ir.And, ir.SRem, ir.URem}, in.Op)
+		}
+	}
+	return false
 }

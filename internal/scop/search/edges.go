@@ -42,7 +42,7 @@ func (st *statement) atEdges(c int) isl.Set {
 		return edges
 	}
 	whole, skips := domain.Space().UniverseSet(), false
-	for _, constraint := range domain.RemoveDivs().BasicSets()[0].Constraints() {
+	for _, constraint := range domain.RemoveDivsOfDims().BasicSets()[0].Constraints() {
 		tap := false
 		for other := c + 1; other < len(st.Coords); other++ {
 			tap = tap || st.box.Extents[other] <= 2*windowTaps && constraint.InvolvesDims(isl.Out, other, 1)
@@ -68,8 +68,8 @@ func (n *nest) interior(along *looptree.Loop, inside []*looptree.Statement) []is
 	edges, heaviest := n.a.Set("{ [x] : false }"), n.statements[inside[0].Index]
 	for _, named := range inside {
 		st := n.statements[named.Index]
-		// A window has plain bounds. With quotients in them, one operation on the sets can take seconds.
-		if domain := st.Times.Domain(); !domain.RemoveDivs().IsSubset(domain) {
+		// A window has plain bounds. With quotients of counters in them, one operation on the sets can take seconds.
+		if domain := st.Times.Domain(); !domain.RemoveDivsOfDims().IsSubset(domain) {
 			return nil
 		}
 		if c := along.Rows[st.index].Coord; c >= 0 {
@@ -90,7 +90,7 @@ func (n *nest) interior(along *looptree.Loop, inside []*looptree.Statement) []is
 		return nil
 	}
 	var bounds []isl.Set
-	for _, constraint := range interior.RemoveDivs().BasicSets()[0].Constraints() {
+	for _, constraint := range interior.RemoveDivsOfDims().BasicSets()[0].Constraints() {
 		if bound := constraint.ToBasicSet().ToSet(); constraint.InvolvesDims(isl.Out, 0, 1) && !all.IsSubset(bound) {
 			bounds = append(bounds, bound)
 		}

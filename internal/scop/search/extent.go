@@ -15,6 +15,7 @@ const (
 	longVector  = 1 << 21
 	timeSteps   = 100
 	windowTaps  = 9
+	windowSide  = 5
 	maxConstant = 1 << 24
 )
 
@@ -136,9 +137,10 @@ func (st *statement) guess(c, rank int) float64 {
 			stored |= r.Uses
 		}
 	}
-	// Subscripts that are products hide a window, but two loops of one length give it away.
-	if last := len(st.Coords) - 1; last >= 3 && c >= last-1 && stored != 0 && !stored.Has(last) && !stored.Has(last-1) && st.sizeOf(last).params == st.sizeOf(last-1).params {
-		return windowTaps
+	// Subscripts that are products hide a window, but two loops of one length give it away. So do two that stop at the edges.
+	if last := len(st.Coords) - 1; last >= 3 && c >= last-1 && stored != 0 && !stored.Has(last) && !stored.Has(last-1) &&
+		(st.box.Tied[last]&stored != 0 && st.box.Tied[last-1]&stored != 0 || st.sizeOf(last).params == st.sizeOf(last-1).params) {
+		return windowSide
 	}
 	for _, r := range st.box.Refs {
 		for _, coefs := range r.Coefs {

@@ -33,6 +33,8 @@ type Options struct {
 	Layout               *ir.Layout
 	// Threads allows threads; ThreadsInnermost allows them on innermost loops too.
 	Threads, ThreadsInnermost bool
+	// Trials allows the program to time new code against the original.
+	Trials bool
 	// Expected has the usual values of some parameters, by their isl names.
 	Expected map[string]int64
 }

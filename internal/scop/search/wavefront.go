@@ -1,6 +1,9 @@
 package search
 
-import "github.com/polly-go/polly-go/internal/scop/moves"
+import (
+	"github.com/polly-go/polly-go/internal/scop/cost"
+	"github.com/polly-go/polly-go/internal/scop/moves"
+)
 
 // wavefront jams the rows of an in-place sweep, each some columns behind the one before, so that their
 // chains of operations overlap.
@@ -11,6 +14,12 @@ import "github.com/polly-go/polly-go/internal/scop/moves"
 func wavefront(s *site, c *choice) {
 	band, body := s.start.Band()
 	if !s.isCyclic() || s.hasParallelAxis() || len(band) != 2 || body.HasLoop() || !s.g.mayJam() {
+		return
+	}
+	// Steps in time over one row, which LLVM vectorizes, are for tileTime.
+	if s.g.anyRef(func(st *statement, r *cost.Ref) bool {
+		return r.Write && r.Uses != 0 && !r.Uses.Has(band[0].Rows[st.index].Coord) && len(s.remainder(band[1], s.g.indices()).Ordered) == 0
+	}) {
 		return
 	}
 	const maxLag = 3

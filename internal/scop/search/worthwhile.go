@@ -47,8 +47,12 @@ func (st *statement) sizeOf(c int) size {
 // but any one, since one long loop does not make up for several short ones.
 func (s *Schedule) Worthwhile() *scop.Expr {
 	t := sizeTest{Schedule: s, sizes: map[[2]int]size{}, floors: map[string]int64{}, busiest: s.whole.heaviest().statement}
-	// The model flatters an elaborate plan at small sizes, so more is asked of it there.
+	// The model flatters an elaborate plan at small sizes, so more is asked of it there. But small sizes
+	// matter only in a nest that is called often, and a trial then finds out.
 	t.needed = min(max(s.gain(nil)/3, s.neededGain()), 2.5)
+	if s.Trials && s.Target.CanTime(s.model) {
+		t.needed = s.neededGain()
+	}
 	var kinds []string
 	for _, st := range s.statements {
 		for d := range st.Coords {
@@ -61,6 +65,12 @@ func (s *Schedule) Worthwhile() *scop.Expr {
 			}
 		}
 	}
+	// A sibling's extent follows that of the busiest statement, whatever it is called.
+	for at, own := range t.sizes {
+		if sibling := t.sizes[[2]int{t.busiest.index, at[1]}]; own.params != "" && !slices.Contains(kinds, own.params) && len(s.statements[at[0]].Coords) == len(t.busiest.Coords) {
+			t.sizes[at] = size{own.extent, sibling.params}
+		}
+	}
 	var tests []*scop.Expr
 	add := func(test *scop.Expr) {
 		if test != nil && !slices.ContainsFunc(tests, func(other *scop.Expr) bool { return other.Key() == test.Key() }) {
@@ -70,6 +80,8 @@ func (s *Schedule) Worthwhile() *scop.Expr {
 	for _, kind := range kinds {
 		add(t.atLeast(func(params string) bool { return params == kind }, true))
 	}
+	// Each extent pays by now, so what is left to rule out is a loss.
+	t.needed = max(margin, t.needed*0.8)
 	for _, kind := range kinds {
 		if len(kinds) > 2 {
 			add(t.atLeast(func(params string) bool { return params != kind }, false))
@@ -181,9 +193,12 @@ const maxLeastWork = 1 << 18
 // gain returns the speed-up of the plan, with its guard, over the source at the given sizes.
 func (s *Schedule) gain(sizes cost.Sizes) float64 {
 	// The model knows little of what a first pass through much code costs.
-	const callCycles, checkCycles, allocationCycles, rowCycles = 50, 25, 300, 150
+	const callCycles, checkCycles, allocationCycles, lookCycles, sortCycles = 50, 25, 300, 6, 150
 	overhead := float64(callCycles+checkCycles*len(s.model.Checks)+allocationCycles*buffers(s.Tree)) + s.costs.Code(s.Tree)
-	rows := map[*scop.Array]float64{}
+	rows, rowCycles := map[*scop.Array]float64{}, float64(lookCycles)
+	if s.whole.anyRef(func(_ *statement, r *cost.Ref) bool { return r.Write && r.Array.Rows != nil }) {
+		rowCycles = sortCycles
+	}
 	for _, st := range s.statements {
 		for _, r := range st.box.Refs {
 			if r.Array.Rows != nil && rows[r.Array] == 0 {
@@ -199,7 +214,7 @@ func (s *Schedule) gain(sizes cost.Sizes) float64 {
 	return s.plain.Cycles(s.source, sizes) / (after + overhead)
 }
 
-// rowsOf returns how many rows r reaches. The guard sorts those of all matrices of row pointers.
+// rowsOf returns how many rows r reaches. If it may write one, the guard sorts those of all matrices of row pointers.
 func (st *statement) rowsOf(r *cost.Ref, sizes cost.Sizes) float64 {
 	rows := 1.0
 	for c := range st.Coords {
