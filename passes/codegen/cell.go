@@ -218,11 +218,18 @@ func (g *generator) loadApart(c cell, t *ir.Type, mask laneMask, meta []ir.Attac
 		!g.platform.Inherited.Has("sanitize_thread") {
 		return g.loadEvery(int(stride/size), c, vector, mask.bits)
 	}
-	var v ir.Value = ir.Poison(vector)
-	for lane := range c.offsets {
-		v = g.Insert(v, tagged(g.Load(t, g.addressOrSink(c, lane, mask), c.align), c, meta), lane)
+	each := func(mask laneMask) ir.Value {
+		var v ir.Value = ir.Poison(vector)
+		for lane := range c.offsets {
+			v = g.Insert(v, tagged(g.Load(t, g.addressOrSink(c, lane, mask), c.align), c, meta), lane)
+		}
+		return v
 	}
-	return v
+	if !mask.byData || regular {
+		return each(mask)
+	}
+	// The test around a subscript that is data is one of its range, and mostly holds in all lanes.
+	return g.Choose(g.Any(g.Freeze(g.Not(mask.bits))), func() ir.Value { return each(mask) }, func() ir.Value { return each(laneMask{}) })
 }
 
 func (g *generator) laneAddress(c cell, lane int) ir.Value {
@@ -244,10 +251,11 @@ func (g *generator) addressOrSink(c cell, lane int, mask laneMask) ir.Value {
 
 func (g *generator) orSink(on, address ir.Value, align int64) ir.Value {
 	if g.sink == nil {
-		g.sink = g.Slot(ir.ArrayType(cost.PieceBytes, ir.IntType(8)))
+		// LLVM makes a branch of the choice between an address and a slot that it could keep in a register.
+		g.sink = g.PinnedSlot(ir.VectorType(cost.PieceBytes, ir.IntType(8)))
 	}
 	g.sink.Align = max(g.sink.Align, align, cost.PieceBytes)
-	return g.Select(on, g.Retype(address, ir.IntType(8)), g.Retype(g.sink, ir.IntType(8)))
+	return g.Blend(on, g.Retype(address, ir.IntType(8)), g.Retype(g.sink, ir.IntType(8)))
 }
 
 func (g *generator) masksLanesOf(t *ir.Type) bool {

@@ -85,7 +85,7 @@ func (x *instance) vectorBody() {
 func (x *instance) startsVarying(v ir.Value) (varies bool) {
 	in, isLoad := v.(*ir.Instr)
 	if !isLoad {
-		return isVector(x.values[v])
+		return !isVector(v) && isVector(x.values[v])
 	}
 	if i := x.exactAccess(in); i >= 0 {
 		c, _ := x.site.Plain(i)
@@ -265,8 +265,11 @@ const maxUnskipped = 40
 
 // isWorthSkipping reports whether b is tested for lanes. That is needed if it has a scalar operation that may trap.
 func (m *maskedBody) isWorthSkipping(b *ir.Block) bool {
-	const divisionSize = 8
-	size := len(b.Instrs)
+	size, divisionSize := len(b.Instrs), 8
+	// A load that all lanes share waits for that test anyway, and a division would wait for the load.
+	if slices.ContainsFunc(b.Instrs, func(in *ir.Instr) bool { return in.Op == ir.Load && !m.Varies(in) }) {
+		divisionSize = maxUnskipped
+	}
 	for _, in := range b.Instrs {
 		if cost.Divides(in) {
 			size += divisionSize

@@ -30,7 +30,10 @@ func (x *instance) inLanesOf(in *ir.Instr, mask laneMask) ir.Value {
 		x.store(x.cellAt(in, in.Args[1]), x.value(in.Args[0]), mask, nil)
 		return nil
 	case ir.ExtractValue, ir.ExtractElement:
-		return x.parts[in.Args[0]][spmd.PartOf(in)]
+		if parts := x.parts[in.Args[0]]; parts != nil {
+			return parts[spmd.PartOf(in)]
+		}
+		return x.Add(x.copyOf(in))
 	default:
 	}
 	c := x.copyOf(in)

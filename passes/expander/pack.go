@@ -1,6 +1,7 @@
 package expander
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -22,6 +23,8 @@ type packing struct {
 	inner []int
 	// point is { Stmt[] -> [outer times, inner times] }, which is the domain of the copy.
 	point isl.Map
+	// factors are the loads of the statement that always give the same value, as that of a Fortran argument does.
+	factors map[*ir.Instr]dataflow.Touch
 }
 
 // packAll carries out the Pack marks, and drops those that cannot be.
@@ -60,7 +63,7 @@ func newPacking(a *isl.Arena, s *scop.Scop, touches []dataflow.Touch, leaf *scop
 	}) {
 		return nil
 	}
-	p := &packing{a: a, s: s, read: read, depth: depth, point: read.Prefix(depth)}
+	p := &packing{a: a, s: s, read: read, depth: depth, point: read.Prefix(depth), factors: factorsOf(read, touches)}
 	for d := depth; d < len(read.Loops); d++ {
 		if p.decides(read.Cells, d) {
 			p.inner, p.point = append(p.inner, d), p.point.FlatRangeProduct(p.read.Iteration(d))
@@ -71,6 +74,18 @@ func newPacking(a *isl.Arena, s *scop.Scop, touches []dataflow.Touch, leaf *scop
 		return nil
 	}
 	return p
+}
+
+func factorsOf(read dataflow.Touch, touches []dataflow.Touch) map[*ir.Instr]dataflow.Touch {
+	factors := map[*ir.Instr]dataflow.Touch{}
+	for _, t := range touches {
+		if t.Leaf == read.Leaf && t.Access.Exact && t.Access.Instr.Block == read.Access.Instr.Block && t.Array.Class == scop.Original &&
+			!slices.ContainsFunc(touches, func(w dataflow.Touch) bool { return w.MayConflict(t) }) &&
+			t.Cells.Domain().IsEqual(read.Cells.Domain()) && t.Cells.Range().ToMapRange().IsSingleValued() {
+			factors[t.Access.Instr] = t
+		}
+	}
+	return factors
 }
 
 // decides reports whether subscripts, { Stmt[] -> [x] }, and the outer loops fix the loop at depth d.
@@ -134,7 +149,7 @@ func (p *packing) apply() bool {
 	load := steps[0]
 	if last := steps[len(steps)-1]; last != load {
 		p.read.Stmt.ReplaceUses(last, load)
-		load.Typ, load.Args, load.Align = last.Typ, st.Accesses[1].Instr.Args[1:], 0
+		load.Typ, load.Args, load.Align = last.Typ, st.Accesses[len(st.Accesses)-1].Instr.Args[1:], 0
 		for _, in := range steps[1:] {
 			p.read.Stmt.Remove(in)
 		}
@@ -152,16 +167,20 @@ func (p *packing) preparation() []*ir.Instr {
 		last := steps[len(steps)-1]
 		users := st.Users(last)
 		if len(users) != 1 || !movable(users[0]) || slices.ContainsFunc(users[0].Args, func(v ir.Value) bool {
-			_, computed := v.(*ir.Instr)
+			def, computed := v.(*ir.Instr)
 			param, isParam := v.(*ir.Param)
-			return computed && v != last || isParam && st.InputOf(param).Index != nil
+			return computed && v != last && p.factors[def].Access == nil || isParam && st.InputOf(param).Index != nil
 		}) {
 			break
 		}
 		steps = append(steps, users[0])
 	}
 	// A negation costs the consumer nothing, and a product that may be contracted must stay with its sum.
-	for last := steps[len(steps)-1]; last.Op == ir.FNeg || last.Op == ir.FMul && (last.Flags.Has("contract") || last.Flags.Has("fast")); {
+	contracts := func(product *ir.Instr) bool {
+		return product.Flags.Has("fast") || product.Flags.Has("contract") &&
+			slices.ContainsFunc(st.Users(product), func(user *ir.Instr) bool { return user.Op != ir.FMul })
+	}
+	for last := steps[len(steps)-1]; last.Op == ir.FNeg || last.Op == ir.FMul && contracts(last); {
 		steps = steps[:len(steps)-1]
 		last = steps[len(steps)-1]
 	}
@@ -183,7 +202,9 @@ func (p *packing) copyStmt(steps []*ir.Instr, subscripts isl.Map) *scop.Stmt {
 		Domain: p.point.Range().Coalesce().SetTupleName(name).Text(),
 		Body:   &ir.Func{Name: name, Result: ir.VoidType(), Blocks: []*ir.Block{block}},
 	}
-	var value *ir.Instr
+	var first, value *ir.Instr
+	var loaded []*ir.Instr
+	factors := map[*ir.Instr]dataflow.Touch{}
 	for i, step := range steps {
 		in := step.Clone()
 		for operand := range in.Operands {
@@ -191,10 +212,15 @@ func (p *packing) copyStmt(steps []*ir.Instr, subscripts isl.Map) *scop.Stmt {
 				*operand = st.AddInput(consumer.InputOf(param), param.Typ)
 			} else if i > 0 && *operand == steps[i-1] {
 				*operand = value
+			} else if def, ok := (*operand).(*ir.Instr); ok {
+				load := block.Append(def.Clone())
+				load.Name = fmt.Sprint("factor", len(loaded))
+				*operand, loaded, factors[load] = load, append(loaded, load), p.factors[def]
 			}
 		}
 		in.Name = fmt.Sprint("step", i)
 		value = block.Append(in)
+		first = cmp.Or(first, value)
 	}
 	pointer := ir.Poison(steps[0].Args[0].Type())
 	if pointer.Typ.Elem != nil {
@@ -208,7 +234,10 @@ func (p *packing) copyStmt(steps []*ir.Instr, subscripts isl.Map) *scop.Stmt {
 		access.Original = access.Latest
 		st.Accesses = append(st.Accesses, access)
 	}
-	add(scop.Read, block.Instrs[0], p.point.Reverse().ApplyRange(p.read.Cells))
+	add(scop.Read, first, p.point.Reverse().ApplyRange(p.read.Cells))
+	for _, load := range loaded {
+		add(scop.Read, load, p.point.Reverse().ApplyRange(factors[load].Cells))
+	}
 	add(scop.MustWrite, store, subscripts)
 	return st
 }

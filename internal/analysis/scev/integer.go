@@ -281,6 +281,11 @@ func (e *Evolution) describeIntrinsic(in *ir.Instr) (Expr, bool) {
 		x.Premises = x.with(rest.Premises).needing(rest.Sub(x.Poly), Range{0, Huge})
 		return x, true
 	}
+	if name == "umin" && e.Inside(in) {
+		if x, whole := e.wholeChunk(operand(0), operand(1)); whole {
+			return x, true
+		}
+	}
 	var p Poly
 	switch name {
 	case "expect":

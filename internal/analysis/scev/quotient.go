@@ -167,3 +167,20 @@ func (e *Evolution) chunk(v ir.Value) (size ir.Value, left *ir.Instr) {
 	}
 	return nil, nil
 }
+
+// wholeChunk describes the same minimum where what is left is computed, as length - i*size. That is no affine
+// function, so the model loses nothing by taking it to be the greater.
+func (e *Evolution) wholeChunk(a, b Expr) (Expr, bool) {
+	size, left := a, b
+	if !size.Invariant() {
+		size, left = b, a
+	}
+	takesSize := func(counter *Atom) bool {
+		return counter.Kind == Counter && left.Coefficient(counter).Scale(-1).Equal(size.Poly)
+	}
+	if !size.Invariant() || size.IsConst() || !slices.ContainsFunc(left.Factors(), takesSize) {
+		return Expr{}, false
+	}
+	size.Premises = size.with(left.Premises).needing(left.Sub(size.Poly), Range{0, Huge})
+	return size, true
+}

@@ -91,6 +91,10 @@ func fits(in *ir.Instr) bool {
 	case in.Opaque != nil:
 		return false
 	case in.Op == ir.ExtractValue || in.Op == ir.ExtractElement:
+		// A small struct that is passed by value arrives as such a pair.
+		if _, invariant := in.Args[0].(*ir.Param); invariant {
+			return FitsLane(in.Typ) && PartOf(in) >= 0
+		}
 		call, _ := in.Args[0].(*ir.Instr)
 		return call != nil && call.Call != nil && call.Block == in.Block && PartOf(in) >= 0
 	case in.Call != nil && (in.Typ.Kind == ir.Void || slices.ContainsFunc(in.Args, func(v ir.Value) bool { return v.Type().Kind == ir.Pointer })):

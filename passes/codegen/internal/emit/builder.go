@@ -128,6 +128,12 @@ func (b *Builder) Select(cond, x, y ir.Value) ir.Value {
 	return b.Pure(&ir.Instr{Op: ir.Select, Typ: x.Type(), Args: []ir.Value{cond, x, y}})
 }
 
+// Blend is Select on a condition that data decides, which LLVM is not to turn into a branch.
+func (b *Builder) Blend(cond, x, y ir.Value) ir.Value {
+	unpredictable := ir.Attachment{Kind: "unpredictable", Node: b.Patch.Node("!{}")}
+	return b.Pure(&ir.Instr{Op: ir.Select, Typ: x.Type(), Args: []ir.Value{cond, x, y}, Meta: []ir.Attachment{unpredictable}})
+}
+
 // Cast converts v with op, unless it has the type already.
 func (b *Builder) Cast(op ir.Opcode, v ir.Value, to *ir.Type) ir.Value {
 	if v.Type().Equal(to) {

@@ -29,6 +29,15 @@ func (b *Builder) Slot(t *ir.Type) *ir.Instr {
 	return slot
 }
 
+// PinnedSlot is Slot for one that stays in memory.
+func (b *Builder) PinnedSlot(t *ir.Type) *ir.Instr {
+	slot := b.Slot(t)
+	entry := slot.Block
+	touch := &ir.Instr{Op: ir.Load, Name: b.Name(), Typ: t, Flags: ir.Attrs{"volatile"}, Args: []ir.Value{slot}, Block: entry}
+	entry.Instrs = slices.Insert(entry.Instrs, 1, touch)
+	return slot
+}
+
 // Advance returns the pointer that lies the given number of bytes past pointer.
 func (b *Builder) Advance(pointer ir.Value, bytes Int) ir.Value {
 	step := func(by ir.Value) {
