@@ -1,4 +1,4 @@
-// Package ir reads, builds and writes the text form of LLVM IR, versions 14 to 22.
+// Package ir reads, builds and writes the text form of LLVM IR, versions 14 to 23.
 //
 // [Parse] only finds the top-level entities of a module, and keeps their bytes. A function is taken
 // apart when [Definition.Parse] asks for it. Attributes, metadata and flags are carried as text, and

@@ -218,18 +218,11 @@ func (g *generator) loadApart(c cell, t *ir.Type, mask laneMask, meta []ir.Attac
 		!g.platform.Inherited.Has("sanitize_thread") {
 		return g.loadEvery(int(stride/size), c, vector, mask.bits)
 	}
-	each := func(mask laneMask) ir.Value {
-		var v ir.Value = ir.Poison(vector)
-		for lane := range c.offsets {
-			v = g.Insert(v, tagged(g.Load(t, g.addressOrSink(c, lane, mask), c.align), c, meta), lane)
-		}
-		return v
+	var v ir.Value = ir.Poison(vector)
+	for lane := range c.offsets {
+		v = g.Insert(v, tagged(g.Load(t, g.addressOrSink(c, lane, mask), c.align), c, meta), lane)
 	}
-	if !mask.byData || regular {
-		return each(mask)
-	}
-	// The test around a subscript that is data is one of its range, and mostly holds in all lanes.
-	return g.Choose(g.Any(g.Freeze(g.Not(mask.bits))), func() ir.Value { return each(mask) }, func() ir.Value { return each(laneMask{}) })
+	return v
 }
 
 func (g *generator) laneAddress(c cell, lane int) ir.Value {

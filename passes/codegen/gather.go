@@ -35,7 +35,7 @@ func (x *instance) gather(load *ir.Instr, mask laneMask) ir.Value {
 	a := &address{instance: x}
 	x.Aside(func() { a.cell(load, load.Args[0]) })
 	if len(a.choices) != 1 || !x.masksLanesOf(load.Typ) {
-		return x.load(x.cellAt(load, load.Args[0]), load.Typ, mask, nil)
+		return x.loadEach(load, mask)
 	}
 	choice := a.choices[0]
 	candidates, dense := spmd.Candidates(choice), true
@@ -46,7 +46,7 @@ func (x *instance) gather(load *ir.Instr, mask laneMask) ir.Value {
 		})
 	}
 	if !dense {
-		return x.load(x.cellAt(load, load.Args[0]), load.Typ, mask, nil)
+		return x.loadEach(load, mask)
 	}
 	var v ir.Value
 	for _, candidate := range candidates {
@@ -59,6 +59,19 @@ func (x *instance) gather(load *ir.Instr, mask laneMask) ir.Value {
 		}
 	}
 	return v
+}
+
+func (x *instance) loadEach(load *ir.Instr, mask laneMask) ir.Value {
+	c := x.cellAt(load, load.Args[0])
+	if _, regular := c.stride(); regular || !mask.byData {
+		return x.load(c, load.Typ, mask, nil)
+	}
+	x.noteTransfer(&transfer{cell: c, elem: load.Typ, mask: mask})
+	// The test around a subscript that is data is one of its range, and mostly holds in all lanes.
+	under := func(mask laneMask) func() ir.Value {
+		return func() ir.Value { return x.loadApart(c, load.Typ, mask, nil) }
+	}
+	return x.Choose(x.Any(x.Freeze(x.Not(mask.bits))), under(mask), under(laneMask{}))
 }
 
 // recompute returns a formula, which may lie in a block that has not run. It is never poison.

@@ -177,9 +177,12 @@ func (m *maskedBody) send(b *ir.Block, running laneMask, taken ir.Value) {
 	slot := m.entering[b]
 	before := m.asWords(m.get(slot))
 	var lanes ir.Value
-	if m.signs == nil {
+	switch branch := m.current.Terminator(); {
+	case m.signs == nil:
 		lanes = m.Cast(ir.SExt, m.Both(running.bits, m.wide(taken)), before.Type())
-	} else {
+	case branch.Op == ir.Br && len(branch.Args) == 1 && branch.Targets[0] != branch.Targets[1]:
+		lanes = m.Binary(ir.And, m.signs, m.signsOf(branch.Args[0], b == branch.Targets[0], slot.Elem))
+	default:
 		// Where a lane is off, taken may be poison.
 		lanes = m.Binary(ir.And, m.signs, m.Cast(ir.SExt, m.Freeze(m.wide(taken)), before.Type()))
 	}
@@ -188,6 +191,27 @@ func (m *maskedBody) send(b *ir.Block, running laneMask, taken ir.Value) {
 		v = m.Fence(v)
 	}
 	m.Store(v, slot, 0)
+}
+
+// signsOf returns the lanes in which a condition is as wanted, as words as wide as the numbers in flags. The two
+// sides of an && are widened each on its own, since LLVM would join them as packed bits.
+func (m *maskedBody) signsOf(cond ir.Value, wanted bool, flags *ir.Type) ir.Value {
+	words := emit.Shaped(ir.IntType(flags.Elem.Bits), flags)
+	in, _ := cond.(*ir.Instr)
+	if in == nil || in.Block != m.current || in.Op != ir.And && (in.Op != ir.Select || in.Args[2].Ref() != "false") {
+		v := m.Freeze(m.value(cond))
+		if !wanted {
+			v = m.Not(v)
+		}
+		if !isVector(v) {
+			return m.wide(m.Cast(ir.SExt, v, words.Elem))
+		}
+		return m.Cast(ir.SExt, v, words)
+	}
+	side := func(v ir.Value) ir.Value {
+		return m.asWords(m.Fence(m.Cast(ir.BitCast, m.signsOf(v, wanted, flags), flags)))
+	}
+	return m.Binary(map[bool]ir.Opcode{true: ir.And, false: ir.Or}[wanted], side(in.Args[0]), side(in.Args[1]))
 }
 
 func (m *maskedBody) get(slot *ir.Instr) ir.Value { return m.Load(slot.Elem, slot, 0) }

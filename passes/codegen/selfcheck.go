@@ -39,7 +39,9 @@ func (r *region) whyNotChecked() string {
 			}
 		}
 	}
-	if slices.ContainsFunc(dataflow.Reductions(r.a, r.s), func(red dataflow.Reduction) bool { return red.Reorderable && hasFloats(red.Stmt) }) {
+	if slices.ContainsFunc(dataflow.Reductions(r.a, r.s), func(red dataflow.Reduction) bool {
+		return red.Reorderable && !red.OfMagnitudes && hasFloats(red.Stmt)
+	}) {
 		return "the flags let it add up in any order"
 	}
 	return ""

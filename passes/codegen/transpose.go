@@ -68,10 +68,9 @@ func (g *generator) joining(at place, body func()) {
 
 // putOff notes a transfer. If its lanes lie apart, it returns the marker that takes its place for now.
 func (g *generator) putOff(t *transfer) *ir.Instr {
-	if g.run == nil || t.own {
+	if !g.noteTransfer(t) {
 		return nil
 	}
-	t.time, g.run.all = len(g.run.all), append(g.run.all, t)
 	if stride, regular := t.stride(); regular && (stride == 0 || g.isDense(stride, t.elem) || g.isDense(-stride, t.elem)) {
 		return nil
 	}
@@ -240,4 +239,13 @@ func (g *generator) movePieces(run []*transfer) {
 	for i, v := range g.Transpose(vectors) {
 		run[i].marker.Args[0] = v
 	}
+}
+
+// noteTransfer keeps other transfers from moving past t, and reports whether any are being joined.
+func (g *generator) noteTransfer(t *transfer) bool {
+	if g.run == nil || t.own {
+		return false
+	}
+	t.time, g.run.all = len(g.run.all), append(g.run.all, t)
+	return true
 }

@@ -43,7 +43,6 @@ func (j job) followGivenPlan() (bool, error) {
 		j.keep(planKeeps, "its plan says to keep it as it is", "")
 	default:
 		j.adopt(s, model)
-		j.Scop.Trial = nil // the user has chosen
 	}
 	j.record(s)
 	return true, nil

@@ -3,6 +3,7 @@ package scopinfo
 import (
 	"slices"
 
+	"github.com/polly-go/polly-go/internal/analysis/cfg"
 	"github.com/polly-go/polly-go/internal/analysis/scev"
 	"github.com/polly-go/polly-go/internal/isl"
 	"github.com/polly-go/polly-go/internal/scop"
@@ -51,14 +52,29 @@ func newGuard(b *builder) *guard {
 	return g
 }
 
-// assumeSizesPositive takes a size that was only tested for zero to be unsigned, and so not negative.
+// assumeSizesPositive takes a size that was only tested for zero to be unsigned, and so not negative. So it does
+// with one for whose negative values a loop has a case of its own, as one that tests at its end has.
 func (g *guard) assumeSizesPositive() {
 	for _, a := range g.sizes {
-		if !g.possible(g.b.affine.within(a, scev.Range{})) && g.possible(g.b.affine.within(a, scev.Range{Lo: 1, Hi: 1})) {
+		splits := g.splitsLoop(a)
+		if (splits || !g.possible(g.b.affine.within(a, scev.Range{}))) && g.possible(g.b.affine.within(a, scev.Range{Lo: 1, Hi: 1})) {
 			top := g.b.placeOf(g.b.Region.Entry)
 			g.bound(top, a.Poly(), 0, cause{scop.CheckWrap, g.b.text(a.Poly()) + " is not negative", nil})
+			if splits {
+				// Even if that is a fact, only what is assumed simplifies the domains.
+				g.assumed = g.assumed.Intersect(g.b.affine.nonNegative(a.Poly(), top.frame).Params())
+			}
 		}
 	}
+}
+
+// splitsLoop reports whether the iterations of some loop are in several pieces only because a size may be negative.
+func (g *guard) splitsLoop(size *scev.Atom) bool {
+	return slices.ContainsFunc(g.b.Loops, func(l *cfg.Loop) bool {
+		iterations := g.b.domains.levels[l].iterations
+		return iterations.NBasicSet() > 1 && slices.Equal(g.b.affine.involved(iterations), []*scev.Atom{size}) &&
+			iterations.IntersectParams(g.b.affine.within(size, scev.Range{Hi: scev.Huge})).Coalesce().NBasicSet() == 1
+	})
 }
 
 func (g *guard) noteSizes(iterations isl.Set, dim int) {

@@ -120,6 +120,9 @@ func (e *Evolution) compare(pred string, left, right ir.Value) Test {
 	case "sle", "ule":
 		return e.compare(pred[:1]+"lt", right, left).negate()
 	}
+	if t, ok := e.compareSigns(pred, left, right); ok {
+		return t
+	}
 	a, b, width := e.Of(left), e.Of(right), e.bits(left)
 	switch {
 	case pred == "eq" && e.Local[left] && right.Ref() == "null":
@@ -136,6 +139,23 @@ func (e *Evolution) compare(pred string, left, right ir.Value) Test {
 		return less(asSigned(a, width), asSigned(b, width))
 	}
 	return e.compareUnsigned(a, b, width)
+}
+
+// compareSigns takes apart (x | y) < 0 and -1 < (x | y), into which LLVM joins the tests of two signs.
+func (e *Evolution) compareSigns(pred string, left, right ir.Value) (Test, bool) {
+	joined := func(v ir.Value) *ir.Instr {
+		if or, ok := v.(*ir.Instr); ok && pred == "slt" && or.Op == ir.Or && or.Typ.Bits > 1 && e.transparent(or) {
+			return or
+		}
+		return nil
+	}
+	if or := joined(left); or != nil && right.Ref() == "0" {
+		return either(e.compare(pred, or.Args[0], right), e.compare(pred, or.Args[1], right)), true
+	}
+	if or := joined(right); or != nil && left.Ref() == "-1" {
+		return both(e.compare(pred, left, or.Args[0]), e.compare(pred, left, or.Args[1])), true
+	}
+	return Test{}, false
 }
 
 func less(a, b Expr) Test { return Test{AtLeast(b.Poly, a.Plus(1)), a.with(b.Premises)} }

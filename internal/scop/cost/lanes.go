@@ -128,6 +128,9 @@ func (b *body) isOrdered(in *ir.Instr) bool { return b.remainder.Ordered[in] && 
 func (b *body) opCycles(o op) float64 {
 	const inAndOut = 4
 	switch {
+	case b.width > 1 && b.width < 8 && o.instr.Op == ir.Mul && o.instr.Typ.Bits == 64 && o.uses.Has(b.vector) && !b.isOrdered(o.instr):
+		// Without AVX-512 it is put together from three products of halves.
+		return 7 * o.cycles
 	case b.width == 1 || b.byLLVM:
 		return o.cycles
 	case b.isOrdered(o.instr):

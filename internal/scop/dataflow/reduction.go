@@ -23,6 +23,9 @@ type Reduction struct {
 	// Reorderable says that the instances may update a cell in any order: always for integers, after
 	// [DropWrapFlags], and for floating point where the instructions' flags allow it.
 	Reorderable bool
+	// OfMagnitudes says that it is so because it takes the greatest of numbers that have no sign. That is exact,
+	// but no compiler vectorizes it.
+	OfMagnitudes bool
 	// steps are the instructions from the load to the store.
 	steps []*ir.Instr
 }
@@ -55,7 +58,7 @@ func Updates(a *isl.Arena, s *scop.Scop) UpdateList {
 func (l UpdateList) Commute(from, to *scop.Access) bool {
 	first, second := l.find(from), l.find(to)
 	return first != nil && second != nil && first.Reorderable && second.Reorderable &&
-		first.Operator == second.Operator && from.ValueType().Equal(to.ValueType())
+		first.Operator == second.Operator && (!first.OfMagnitudes && !second.OfMagnitudes || first == second) && from.ValueType().Equal(to.ValueType())
 }
 
 func (l UpdateList) find(access *scop.Access) *Reduction {
@@ -107,9 +110,10 @@ func follow(st *scop.Stmt, load *scop.Access) (Reduction, bool) {
 		if op == "" || r.Operator != "" && op != r.Operator {
 			return r, false
 		}
+		magnitude := op == "maxnum" && !mayReorder(op, users) && raisesToMagnitude(partial, users[len(users)-1])
 		partial = users[len(users)-1]
 		r.Operator, r.steps = op, append(r.steps, users...)
-		r.Reorderable = r.Reorderable && mayReorder(op, users)
+		r.Reorderable, r.OfMagnitudes = r.Reorderable && (magnitude || mayReorder(op, users)), r.OfMagnitudes || magnitude
 	}
 }
 
@@ -187,4 +191,20 @@ func mayReorder(op Operator, step []*ir.Instr) bool {
 		return has("nnan") && has("nsz")
 	}
 	return true
+}
+
+// raisesToMagnitude reports whether result, the greater of a partial result and another value, is the same in any
+// order. It is if that value has no sign, so that equal ones have equal bits, and if it is passed over when it is a NaN.
+func raisesToMagnitude(partial ir.Value, result *ir.Instr) bool {
+	other := result.Args[0]
+	if other == partial {
+		other = result.Args[1]
+	}
+	if result.Op == ir.Select {
+		if other = result.Args[1]; result.Args[2] != partial || !slices.Contains([]string{"ogt", "olt"}, result.Args[0].(*ir.Instr).Pred) {
+			return false
+		}
+	}
+	in, ok := other.(*ir.Instr)
+	return ok && (intrinsic(in) == "fabs" || in.Op == ir.FMul && in.Args[0] == in.Args[1])
 }

@@ -43,6 +43,11 @@ func TestReductions(t *testing.T) {
 		{"float", "A[0]", "%new = call T @llvm.fmuladd.f32(T %x, T %x, T %old)", "fadd false"},
 		{"float", "A[0]", "%c = fcmp ogt T %old, %x; %new = select i1 %c, T %old, T %x", "maxnum false"},
 		{"float", "A[0]", "%c = fcmp olt T %old, %x; %new = select nnan nsz i1 %c, T %old, T %x", "minnum true"},
+		{"float", "A[0]", "%y = fmul T %x, %x; %c = fcmp ogt T %y, %old; %new = select i1 %c, T %y, T %old", "maxnum true"},
+		{"float", "A[0]", "%y = call T @llvm.fabs.f32(T %x); %new = call T @llvm.maxnum.f32(T %old, T %y)", "maxnum true"},
+		// A NaN would take the place of the maximum so far.
+		{"float", "A[0]", "%y = call T @llvm.fabs.f32(T %x); %c = fcmp ogt T %old, %y; %new = select i1 %c, T %old, T %y", "maxnum false"},
+		{"float", "A[0]", "%y = call T @llvm.fabs.f32(T %x); %c = fcmp ugt T %y, %old; %new = select i1 %c, T %y, T %old", "maxnum false"},
 		{"float", "A[0]", "%new = call T @llvm.fmuladd.f32(T %old, T %x, T %x)", ""},
 		{"i32", "A[0]", "%new = sub T %x, %old", ""},
 		{"i32", "A[0]", "%new = add T %old, %old", ""},

@@ -199,7 +199,11 @@ func (n *nest) arrayNames(test func(*scop.Array) bool) []string {
 func (s *Schedule) Cycles() float64 { return s.costs.Cycles(s.Tree, nil) }
 
 // Pays reports whether the schedule is expected to be clearly faster than the source.
-func (s *Schedule) Pays() bool { return s.Gain() >= s.neededGain() }
+func (s *Schedule) Pays() bool {
+	// A single loop that gains a little on data from memory is as likely to run on data in the cache.
+	cached := func(int, int) float64 { return 1 << 13 }
+	return s.Gain() >= s.neededGain() || s.whole.depth() == 1 && s.Gain() >= margin && s.gain(cached) >= 1.2*minGain
+}
 
 // Gain returns the predicted speed-up over the source.
 func (s *Schedule) Gain() float64 { return s.gain(nil) }

@@ -85,7 +85,7 @@ func (n *nest) describe(st *statement, reductions []dataflow.Reduction) {
 		}
 	}
 	st.box = cost.Box{Profile: cost.NewProfile(st.Stmt, refs, n.divergences(st, refs))}
-	st.box.Reorderable = slices.ContainsFunc(reductions, func(r dataflow.Reduction) bool { return r.Stmt == st.Stmt && r.Reorderable })
+	st.box.Reorderable = slices.ContainsFunc(reductions, func(r dataflow.Reduction) bool { return r.Stmt == st.Stmt && r.Reorderable && !r.OfMagnitudes })
 	if st.hints.NoVectorize {
 		st.box.LaneBytes = 0
 	}
@@ -96,7 +96,8 @@ func (n *nest) describe(st *statement, reductions []dataflow.Reduction) {
 func (st *statement) maySkew(d int, s subscript) bool {
 	domain := st.Times.Domain()
 	counters := domain.ProjectOut(isl.Out, d+1, len(st.Counters)-d-1)
-	if width(counters.ProjectOut(isl.Out, 0, d)) <= cost.TinyLoop {
+	// Skewed, a union gets loops over its hull, which can be longer than it by any factor.
+	if width(counters.ProjectOut(isl.Out, 0, d)) <= cost.TinyLoop || !s.written && counters.Coalesce().NBasicSet() > 1 {
 		return false
 	}
 	box := counters.ProjectOut(isl.Out, d, 1).FlatProduct(counters.ProjectOut(isl.Out, 0, d))

@@ -1,6 +1,8 @@
 package search
 
 import (
+	"slices"
+
 	"github.com/polly-go/polly-go/internal/scop/cost"
 	"github.com/polly-go/polly-go/internal/scop/moves"
 )
@@ -28,7 +30,7 @@ func wavefront(s *site, c *choice) {
 		for _, st := range s.g.statements() {
 			diagonal.rows[st.index] = st.Value(s.a, band[1].Rows[st.index].Value.Plus(lag, band[0].Rows[st.index].Value))
 		}
-		if s.g.reverses(diagonal) {
+		if slices.ContainsFunc(s.g.dependences, func(d *dependence) bool { return !d.commutes && diagonal.distance(d).low < 0 }) {
 			continue
 		}
 		best := s.choose()
