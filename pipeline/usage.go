@@ -21,9 +21,10 @@ type Usage struct {
 	Stale bool
 }
 
+const reasonCold remark.Reason = "cold"
+
 const (
-	reasonCold remark.Reason = "cold"
-	coldHelp                 = "make the profile with a workload that spends time here"
+	coldHelp = "make the profile with a workload that spends time here"
 	// hotBudget is by how much a profile raises the budget, which is then spent on few nests.
 	hotBudget = 4
 )

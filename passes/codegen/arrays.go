@@ -23,7 +23,7 @@ type placement struct {
 	bytes emit.Int
 	// laneBytes is the part of that for one of the iterations that run in step.
 	laneBytes emit.Int
-	align int64
+	align     int64
 	// rows takes the place of base for a matrix of row pointers.
 	rows *rowTable
 }

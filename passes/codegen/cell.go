@@ -327,13 +327,6 @@ func (g *generator) isDense(stride int64, t *ir.Type) bool {
 	return 8*stride == g.module.Layout.BitsOf(t)
 }
 
-func (g *generator) isSet(mask ir.Value, lane int) ir.Value {
-	if mask == nil {
-		return emit.Truth(true)
-	}
-	return g.Extract(mask, lane)
-}
-
 func (g *generator) reversed(mask ir.Value) ir.Value {
 	if mask == nil {
 		return nil

@@ -144,10 +144,12 @@ func (x *rehearsal) copyBlock(block *ir.Block) {
 			continue
 		}
 		c := x.copyOf(in)
-		if kind == effect.Store {
+		switch kind {
+		case effect.Store:
 			x.noteWrite(in, in.Args[1], x.bytesOf(in.Args[0].Type()), emit.Scalar(in.Args[0].Type()))
-		} else if kind == effect.Fill || kind == effect.Copy || kind == effect.Move {
+		case effect.Fill, effect.Copy, effect.Move:
 			x.noteWrite(in, in.Args[0], x.Cast(ir.ZExt, c.Args[2], ir.IntType(64)), nil)
+		default:
 		}
 		if x.values[in] = x.Add(c); rigid(c) {
 			x.values[in] = x.Fence(c)

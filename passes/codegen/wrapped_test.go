@@ -86,7 +86,7 @@ func (b *build) agrees(functions []string, flags ...string) {
 func timesOptimized(log, function string) (times int) {
 	for name, runs := range toolchain.ParseRuns(log) {
 		if strings.Contains(name, function) {
-			times += int(runs.Optimized)
+			times += runs.Optimized
 		}
 	}
 	return times

@@ -34,7 +34,9 @@ func (e *Expr) Shifted(n int64) *Expr {
 }
 
 // Plus returns e + factor·other.
-func (e *Expr) Plus(factor int64, other *Expr) *Expr { return &Expr{op: sum, n: factor, x: e, y: other} }
+func (e *Expr) Plus(factor int64, other *Expr) *Expr {
+	return &Expr{op: sum, n: factor, x: e, y: other}
+}
 
 // Tiled returns ⌊e / size⌋.
 func (e *Expr) Tiled(size int64) *Expr { return &Expr{op: quotient, n: size, x: e} }

@@ -82,7 +82,9 @@ func (b *Builder) Shuffle(x, y ir.Value, lanes []int) ir.Value {
 }
 
 // Pick returns the given lanes of v.
-func (b *Builder) Pick(v ir.Value, lanes []int) ir.Value { return b.Shuffle(v, ir.Poison(v.Type()), lanes) }
+func (b *Builder) Pick(v ir.Value, lanes []int) ir.Value {
+	return b.Shuffle(v, ir.Poison(v.Type()), lanes)
+}
 
 // Concat joins vectors of one type. Poison fills their number up to a power of two.
 func (b *Builder) Concat(vectors []ir.Value) ir.Value {
