@@ -133,13 +133,16 @@ func (m *memory) calls(test func(*ir.Instr) bool) bool {
 }
 
 // errnoCommutes reports whether the calls that set errno may run in any order: on one thread, if all
-// can only set it to EDOM and nothing reads it. Each call then gets a cell of its own in the model.
+// can only set it to the same value and nothing reads it. Each call then gets a cell of its own in the model.
 func (m *memory) errnoCommutes() bool {
-	onlyDomainErrors := []string{"sqrt", "sqrtf", "sqrtl", "cos", "cosf", "acos", "acosf"}
-	return !m.threads && !m.calls(func(in *ir.Instr) bool {
-		kind := effect.Of(m.module, in)
-		return kind == effect.ReadsAll || kind == effect.Errno && !slices.Contains(onlyDomainErrors, in.Callee())
-	})
+	onlyAmong := func(functions ...string) bool {
+		return !m.calls(func(in *ir.Instr) bool {
+			kind := effect.Of(m.module, in)
+			return kind == effect.ReadsAll || kind == effect.Errno && !slices.Contains(functions, in.Callee())
+		})
+	}
+	onlyDomainErrors := onlyAmong("sqrt", "sqrtf", "sqrtl", "cos", "cosf", "acos", "acosf")
+	return !m.threads && (onlyDomainErrors || onlyAmong("exp", "expf", "exp2", "exp2f", "expm1", "expm1f", "cosh", "coshf", "sinh", "sinhf", "tanh", "tanhf", "hypot", "hypotf"))
 }
 
 func (m *memory) errnoCell() *scop.Array {

@@ -103,9 +103,10 @@ func (s *Shape) depth() int {
 }
 
 // givesWayTo reports whether a region inside s is worth more: if it is deeper, or if it is a real nest
-// that would be lost whenever an avoided block runs.
+// of which s boxes a loop, or that would be lost whenever an avoided block runs.
 func (s *Shape) givesWayTo(inner *Shape) bool {
-	return inner.depth() > s.depth() || inner.depth() > 1 && (s.risks() > 0 || s.Boxed[inner.Loops[0]])
+	boxed := func(l *cfg.Loop) bool { return s.Boxed[l] }
+	return inner.depth() > s.depth() || inner.depth() > 1 && (s.risks() > 0 || slices.ContainsFunc(inner.Loops, boxed))
 }
 
 func (s *Shape) holds(b *ir.Block) bool { return s.Inside(b.Terminator()) }

@@ -10,6 +10,7 @@
 //
 // Bit i of TRAPS turns floating-point traps on for line i. At the end, stderr gets that number for the
 // lines that can bear them. FUZZ_RUBBISH sets the byte that fills fresh storage on the heap.
+// FUZZ_NO_ERRNO leaves errno out of the hash, for languages whose calls of libm may be dropped though they set it.
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <errno.h>
@@ -149,7 +150,7 @@ static int run_input(entry *call, int traps) {
   feenableexcept(traps ? TRAPS : 0);
   int returned = returns(call, sizes, arrays), raised = fetestexcept(TRAPS);
   fedisableexcept(TRAPS);
-  keep_integer(errno);
+  keep_integer(getenv("FUZZ_NO_ERRNO") ? 0 : errno);
   for (struct buffer *b = buffers; b < buffers + buffer_count; b++) {
     keep_array(&b->view, b->pages, b->mapped);
     unmap_guarded(b->pages, b->mapped);
