@@ -133,7 +133,7 @@ func (o *Optimizer) plan() (err error) {
 	options.Parallel = options.Parallel || options.ParallelForce
 	o.config = pipeline.Config{
 		Settings: options.Settings, Selects: options.selects,
-		PrintAST: options.PrintAST, VerifyEach: options.VerifyEach, BisectLimit: options.BisectLimit,
+		PrintAST: options.PrintAST, VerifyEach: options.VerifyEach, BisectLimit: options.BisectLimit, OptimizedLater: options.OptimizedLater,
 	}
 	table, tuned := o.Passes()
 	probes := ""

@@ -51,6 +51,8 @@ type Options struct {
 	PrintAfter []string
 	// PrintScops logs each model as it was built, and PrintAST the generated loops.
 	PrintScops, PrintAST bool
+	// OptimizedLater says that the LLVM which wrote the module will optimize the output, and so allows what it would do anyway.
+	OptimizedLater bool
 	// VerifyEach checks each model in full after every pass, not just what the pass changed.
 	VerifyEach bool
 	// BisectLimit, unless nil, is the number of SCoPs after which the others stay as they are.

@@ -29,7 +29,7 @@ const (
 
 // suites returns the groups of each suite.
 func suites() map[string][]string {
-	return map[string][]string{kernelSuite: {"polybench", "other"}, everydaySuite: {"everyday", "slower"}}
+	return map[string][]string{kernelSuite: {"polybench", "other"}, everydaySuite: {"everyday", "further", "slower"}}
 }
 
 func harnessDir(root string) string { return filepath.Join(root, "bench", "harness") }

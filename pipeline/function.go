@@ -99,7 +99,9 @@ func (j *journey) read(d *ir.Definition) {
 // inline copies helpers into the working copy, pow(x, 2) among them. No pass can do that, since it sees only one function.
 func (j *journey) inline(d *ir.Definition) error {
 	helpers := normalize.Inline(j.module, &j.unit.Patch, j.unit.Func)
-	normalize.MultiplySquares(j.module, &j.unit.Patch, j.unit.Func)
+	if j.OptimizedLater {
+		normalize.MultiplySquares(j.module, &j.unit.Patch, j.unit.Func)
+	}
 	if helpers == nil {
 		return nil
 	}

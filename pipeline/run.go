@@ -27,6 +27,8 @@ type Config struct {
 	PrintAfter []string
 	// PrintAST puts the generated loops there too.
 	PrintAST bool
+	// OptimizedLater says that the LLVM which wrote the module will optimize the output.
+	OptimizedLater bool
 	// VerifyEach checks each model in full after every pass, not just what the pass changed.
 	VerifyEach bool
 	// BisectLimit, unless nil, is the number of SCoPs after which the others stay as they are.

@@ -83,6 +83,7 @@ func (o *options) addPipelineFlags(f *flag.FlagSet) {
 	f.BoolVar(&o.Instrument, "instrument", false, "make the program print, at exit, how often new and original code ran")
 	f.BoolVar(&o.SelfCheck, "self-check", false, "make each new nest run its original too, and stop the program if they differ")
 	f.BoolVar(&o.strict, "strict", false, "make the failure of a pass an error instead of a warning")
+	f.BoolVar(&o.OptimizedLater, "optimized-later", false, "the compiler that wrote the input will optimize the output, so pow(x, 2) may become x*x")
 	f.BoolVar(&o.VerifyEach, "verify-each", false, "check each model in full after every pass, not just what the pass changed")
 	f.Func("bisect-limit", "transform only the first `N` SCoPs", func(text string) error {
 		n, err := strconv.ParseUint(text, 10, 31)

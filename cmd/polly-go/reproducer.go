@@ -35,6 +35,7 @@ func (o *options) pipelineFlags() []string {
 	add(s.SelfCheck, "-self-check")
 	add(s.CacheBytes != [3]int64{}, fmt.Sprintf("-cache=%d,%d,%d", s.CacheBytes[0], s.CacheBytes[1], s.CacheBytes[2]))
 	add(s.Budget != pipeline.DefaultBudget, fmt.Sprintf("-budget=%d", s.Budget))
+	add(o.OptimizedLater, "-optimized-later")
 	add(o.VerifyEach, "-verify-each")
 	add(o.outOfProcess, "-out-of-process")
 	add(o.Plans != "", "-plans="+o.Plans)

@@ -122,7 +122,7 @@ func (o *options) explains() bool {
 
 // optimizerFlags returns the flags for a run of the optimizer.
 func (o *options) optimizerFlags() []string {
-	flags := slices.Clone(o.flags)
+	flags := append(slices.Clone(o.flags), "-optimized-later")
 	for _, dir := range o.systemDirs {
 		flags = append(flags, "-system-dir="+dir)
 	}

@@ -22,3 +22,11 @@ func TestAnyBodyRunsInLanesWithTheSameBits(t *testing.T) {
 		}
 	}
 }
+
+func TestAGreatestMagnitudeOrATileLeavesTheOrderFree(t *testing.T) {
+	if !toolchain.HostHas("avx2") {
+		t.Skip("needs AVX2")
+	}
+	t.Parallel()
+	newBuild(t, "extremes.c", "-march=x86-64-v3", "-lm").agrees([]string{"sweep_in_place", "sweep_across_rows", "tiled_by_hand"})
+}

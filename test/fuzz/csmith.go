@@ -57,7 +57,7 @@ func (l *lab) tryCsmith(ctx context.Context, s setting, seed uint64) (verdict, e
 	}
 	limited, cancel := context.WithTimeout(ctx, csmithLimit)
 	defer cancel()
-	want := l.run(limited, "before", "")
+	want := l.run(limited, "before", "", nil)
 	if want.err != nil {
 		return verdict{}, errEndless
 	}
@@ -67,7 +67,7 @@ func (l *lab) tryCsmith(ctx context.Context, s setting, seed uint64) (verdict, e
 		v = l.buildAfter(ctx, s, "out.ll")
 	}
 	if v.defect == none {
-		v = compare(want.Stdout, l.run(ctx, "after", ""))
+		v = compare(want.Stdout, l.run(ctx, "after", "", nil))
 	}
 	return v, ctx.Err()
 }

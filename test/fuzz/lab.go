@@ -144,11 +144,11 @@ type outcome struct {
 	err error
 }
 
-func (l *lab) run(ctx context.Context, program, input string, args ...string) outcome {
+func (l *lab) run(ctx context.Context, program, input string, env []string, args ...string) outcome {
 	ctx, cancel := context.WithTimeout(ctx, toolLimit)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, l.path(program), args...)
-	cmd.Stdin, cmd.Env = strings.NewReader(input), append(cmd.Environ(), "OMP_NUM_THREADS=3", "OMP_WAIT_POLICY=passive")
+	cmd.Stdin, cmd.Env = strings.NewReader(input), slices.Concat(cmd.Environ(), env, []string{"OMP_NUM_THREADS=3", "OMP_WAIT_POLICY=passive"})
 	output, err := toolchain.Capture(cmd)
 	return outcome{output, err}
 }

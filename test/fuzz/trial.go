@@ -70,7 +70,7 @@ func (l *lab) judge(ctx context.Context, file loopgen.File, programs []int, verd
 	buildPlain := sync.OnceValue(func() error { return build("plain", level) })
 	for _, i := range programs {
 		run := func(program, traps string) outcome {
-			return l.run(ctx, program, strings.Join(file.Inputs[i], "\n"), "call_"+loopgen.KernelName(i), traps)
+			return l.run(ctx, program, strings.Join(file.Inputs[i], "\n"), file.Env, "call_"+loopgen.KernelName(i), traps)
 		}
 		want := run("before", noTraps)
 		if want.err != nil {

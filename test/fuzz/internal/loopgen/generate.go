@@ -95,6 +95,7 @@ func allShapes() []shape {
 		{"long", (*generator).longBody, 1, 1},
 		{"neighbours", (*generator).neighbours, 1, 2},
 		{"relaxation", (*generator).relaxation, 1, 1},
+		{"magnitudes", (*generator).magnitudes, 1, 1},
 		{"batches", (*generator).batches, 1, 1},
 		{"blocks", (*generator).blocks, 2, 1},
 		{"ragged", (*generator).raggedRows, 0, 1},

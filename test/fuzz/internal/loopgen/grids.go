@@ -108,3 +108,25 @@ func (g *generator) raggedRows() []stmt {
 	along.body = []stmt{assignment{target, g.accumulate(target, g.combine(g.over(0, i, k), g.point(rows, k, j)))}}
 	return g.nest(nil, shuffled(g.random, i, k), 15, along)
 }
+
+// magnitudes returns a sweep, in place or across the rows, that keeps the greatest of its changes.
+func (g *generator) magnitudes() []stmt {
+	if !g.compute.isReal() {
+		return g.orderedSums()
+	}
+	i, j, from := g.newCounter(), g.newCounter(), g.newArray(2, g.compute)
+	near := func(array, down, along int) value { return g.at(array, of(i).plus(down), of(j).plus(along)) }
+	change, most := value{scalar: new(0)}, g.result(1)
+	size := apply(absolute, change)
+	if !g.bare && g.chance(30) {
+		size = apply(square, change)
+	}
+	return append([]stmt{assignment{most, number("0")}}, g.grid(shuffled(g.random, i, j), g.anyExtents(2),
+		assignment{change, g.damp(apply(add, near(from, 0, 1), near(from, 1, 0)), near(from, 1, 2))},
+		assignment{near(pick(g.random, from, g.twin(from)), 1, 1), change},
+		pick[stmt](g.random,
+			assignment{most, apply(greaterOrOld, most, size)},
+			branch{condition: condition{"<", most, size}, then: []stmt{assignment{most, size}}},
+			// Here the order decides what becomes of a NaN.
+			assignment{most, apply(choose, size, most, most, size)}))...)
+}

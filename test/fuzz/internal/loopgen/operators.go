@@ -26,6 +26,10 @@ const (
 	root
 	floor
 	cosine
+	// square is a call of pow, which only an optimizing compiler makes a product.
+	square
+	// greaterOrOld is $1 unless $2 is greater, and so passes over a NaN in $2.
+	greaterOrOld
 
 	// Of integers only.
 	xor
@@ -96,6 +100,10 @@ func (o operator) ofReals() spelling {
 		return spelling{c: "__builtin_floor$F($1)", fortran: "aint($1)", rust: "$T::floor($1)"}
 	case cosine:
 		return spelling{c: "__builtin_cos$F($1)", fortran: "cos($1)", rust: "$T::cos($1)"}
+	case square:
+		return spelling{c: "__builtin_pow$F($1, 2)", fortran: "($1**2)", rust: "$T::powi($1, 2)"}
+	case greaterOrOld:
+		return spelling{c: "__builtin_fmax$F($1, $2)", cxx: "std::max<$T>($1, $2)", fortran: "merge($2, $1, $2 > $1)", rust: "$T::max($1, $2)"}
 	}
 	panic("not an operator of reals")
 }
@@ -107,7 +115,7 @@ func (o operator) ofComplex() spelling {
 		return o.ofReals()
 	case divide:
 		return spelling{c: "($1 * 0.25)", fortran: "($1 * 0.25_8)"}
-	case least, leastOfThree, choose, distance:
+	case least, leastOfThree, choose, distance, greaterOrOld:
 		return subtract.ofReals()
 	}
 	return spelling{c: "(~$1)", cxx: "std::conj($1)", fortran: "conjg($1)"}

@@ -16,6 +16,8 @@ type File struct {
 	Source string
 	// Inputs holds the lines that the runtime reads for each program.
 	Inputs [][]string
+	// Env is what the runtime needs in its environment.
+	Env []string
 }
 
 // KernelName names the kernel of the i'th program in a file.
@@ -35,6 +37,9 @@ func Print(programs []*Program) File {
 				records[k.elementName()] = w.record(k)
 			}
 		}
+	}
+	if language := programs[0].language; language == toolchain.Fortran || language == toolchain.Rust {
+		file.Env = []string{"FUZZ_NO_ERRNO=1"}
 	}
 	file.Source = w.file(strings.Join(slices.Sorted(maps.Values(records)), ""), strings.Join(texts, "\n"))
 	return file

@@ -386,7 +386,7 @@ func (w rustDialect) chunks(l loop) (string, bool) {
 		suffix := strings.Join(when(u.written[a], "_mut"), "")
 		rows := "iter" + suffix + "()"
 		if k.layout == flat || k.layout == vector {
-			rows = "chunks_exact" + suffix + "(max(" + w.usize(w.extentsOf(a)[1]) + ", 1))"
+			rows = []string{"chunks_exact", "chunks"}[l.counter%2] + suffix + "(max(" + w.usize(w.extentsOf(a)[1]) + ", 1))"
 		}
 		i, row := counterName(l.counter), "row_of_"+arrayName(a)
 		body := w.within(func() { w.bound[l.counter], w.names[arrayName(a)] = true, row }, func() string { return w.block(l.body) })
