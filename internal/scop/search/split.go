@@ -48,7 +48,7 @@ func splitAtTiles(s *site, c *choice) {
 			} else {
 				d.order(d.tileAll(x, size))
 			}
-			best.offer(d.split(pieces).inside(1, pieces, size, (*site).plan), 1.02)
+			best.offer(d.split(pieces).inside(1, pieces, size, (*site).plan), margin)
 		}
 	}
 	c.offer(best.draft, margin)
