@@ -64,6 +64,8 @@ type Param struct {
 	Value ir.Value
 	// Unsigned says that Value is read as unsigned.
 	Unsigned bool
+	// Versions are values for each of which the loops are generated once more, with a constant. It is never modified.
+	Versions []int64
 }
 
 // An Invariant is an instruction of the region that gives the same value each time it runs.

@@ -54,7 +54,7 @@ func (l *lowering) lower(name string) {
 	heap := l.placeArrays()
 	g.Fail = nil
 	l.withHeap(heap, refuse, func() {
-		g.nodes(l.loops, place{names: l.frame.names})
+		g.versions(place{names: l.frame.names})
 		l.storeResults(g)
 	})
 	g.Return(emit.Truth(true))

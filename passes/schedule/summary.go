@@ -13,7 +13,7 @@ import (
 // summarize says in a few words what a tree does, and counts the same in its model.
 func summarize(s *search.Schedule, model *scop.Scop) string {
 	tree := s.Tree
-	reorders := len(s.Plan.Moves) == 0 || slices.ContainsFunc(s.Plan.Moves, func(m moves.Move) bool {
+	reorders := len(s.Plan.Moves) == 0 && s.Plan.Specialize == "" || slices.ContainsFunc(s.Plan.Moves, func(m moves.Move) bool {
 		_, onlyLanes := m.Action.(moves.Vectorize)
 		return !onlyLanes
 	})
@@ -33,6 +33,7 @@ func summarize(s *search.Schedule, model *scop.Scop) string {
 		{"vectorized", hasLoop(func(l *looptree.Loop) bool { return l.Vector > 1 })},
 		{"jammed", hasLoop(func(l *looptree.Loop) bool { return l.Jam > 1 })},
 		{"packed", hasLoop(func(l *looptree.Loop) bool { return len(l.Pack) > 0 })},
+		{"specialized", s.Plan.Specialize != ""},
 		{"threaded", hasLoop(func(l *looptree.Loop) bool { return l.Threads })},
 	} {
 		if feature.has {

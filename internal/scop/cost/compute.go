@@ -43,7 +43,10 @@ func (p *pricing) countInstructions(l *leaf, counts *Counts) {
 			// Chains of consecutive short loops overlap.
 			each[Chain] = b.chain(at) * trips / (trips + 8) * b.share()
 		}
-		p.countEntry(b, &each, 1/trips)
+		// LLVM unrolls the few vectors of a loop of known length, which then has no start and no end.
+		if !b.byLLVM || !b.Exact.Has(b.vector) || trips > 2 {
+			p.countEntry(b, &each, 1/trips)
+		}
 		iterations /= b.utilization()
 		counts[LoneLane] += l.instances * b.ramps()
 	}
@@ -130,7 +133,11 @@ func (p *pricing) leaveToLLVM(b *body) {
 		// Sums over narrow integers have instructions that take two or more terms in a lane.
 		vector.width *= 2
 	}
-	if at.extent >= 2*vector.width && p.estimate(&vector)/vector.width < scalar {
+	// A loop of known length needs no code for what is left over, and gets vectors that are as short as it is.
+	if b.Exact.Has(at.coord) {
+		vector.width = min(vector.width, math.Exp2(math.Floor(math.Log2(at.extent))))
+	}
+	if (at.extent >= 2*vector.width || b.Exact.Has(at.coord)) && p.estimate(&vector)/vector.width < scalar {
 		*b = vector
 	}
 }
@@ -314,7 +321,7 @@ func (r *Ref) precedesAlong(other *Ref, c int) bool {
 // countEntry counts a share of what it takes to start and end the innermost loop.
 func (p *pricing) countEntry(b *body, counts *Counts, share float64) {
 	counts[LoopEntry] += share * b.share()
-	if b.byLLVM {
+	if b.byLLVM && !b.Exact.Has(b.vector) {
 		counts[VectorEntry] += share * (10 + b.width)
 	}
 	for _, r := range b.Refs {

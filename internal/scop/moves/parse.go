@@ -179,6 +179,8 @@ func (p *parser) directive(plan *Plan) bool {
 			name := p.name()
 			plan.Expect[name] = p.number(math.MinInt64, math.MaxInt64)
 		}
+	case p.accept("specialize"):
+		plan.Specialize, plan.Versions = p.name(), list(p, func() int64 { return p.number(1, maxTile) })
 	case p.accept("keep"):
 		plan.Keep = true
 	case p.accept("privatize"):

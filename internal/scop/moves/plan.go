@@ -33,6 +33,9 @@ type Plan struct {
 	// temporaries that move to storage which can be contracted. Both come before the moves.
 	Privatize, Relocate []string
 	Moves               []Move
+	// Specialize names a parameter, by its isl name, and Versions are the values of it that get code of their own.
+	Specialize string
+	Versions   []int64
 }
 
 // FileOf returns what a plan calls the source at a path.
@@ -68,6 +71,7 @@ func (p *Plan) String() string {
 	line("privatize", p.Privatize...)
 	line("relocate", p.Relocate...)
 	b.WriteString(p.movesText())
+	line("specialize", p.Specialize, strings.Trim(fmt.Sprint(p.Versions), "[]"))
 	return b.String()
 }
 

@@ -35,7 +35,7 @@ func (s *Schedule) Legend() []string {
 		}
 	}
 	for _, p := range s.model.Params {
-		if _, expected := s.Expected[p.Name]; expected {
+		if _, expected := s.Expected[p.Name]; expected || p.Name == s.Plan.Specialize {
 			arrays = append(arrays, p.Name+" is "+p.Label)
 		}
 	}

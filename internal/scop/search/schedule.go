@@ -10,6 +10,7 @@
 package search
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -99,6 +100,9 @@ func (s *Searcher) Best() *Schedule {
 			best = other
 		}
 	}
+	if s.plain.whole.heaviest().sumsDistances() || best.Gain() < specializedGain {
+		best = cmp.Or(s.plain.specialized(), best)
+	}
 	best.Plan.Shape, best.Plan.Expect = s.plain.source.String(), s.plain.Expected
 	return best
 }
@@ -124,6 +128,9 @@ func (n *nest) search(plan moves.Plan) *Schedule {
 func (s *Searcher) Apply(plan *moves.Plan) (*Schedule, error) {
 	if shape := s.plain.source.String(); plan.Shape != "" && plan.Shape != shape {
 		return nil, fmt.Errorf("it is for loops of the shape %s, and these are %s", plan.Shape, shape)
+	}
+	if name := plan.Specialize; name != "" && !slices.ContainsFunc(s.plain.model.Params, func(p *scop.Param) bool { return p.Name == name }) {
+		return nil, fmt.Errorf("there is no parameter %s", name)
 	}
 	if len(plan.Privatize)+len(plan.Relocate) == 0 {
 		return s.plain.apply(plan)
@@ -206,7 +213,12 @@ func (s *Schedule) Pays() bool {
 }
 
 // Gain returns the predicted speed-up over the source.
-func (s *Schedule) Gain() float64 { return s.gain(nil) }
+func (s *Schedule) Gain() float64 {
+	if s.onlySpecializes() {
+		return specializedGain
+	}
+	return s.gain(nil)
+}
 
 // Model returns a new model that runs in this order.
 func (s *Schedule) Model() *scop.Scop {
@@ -216,5 +228,10 @@ func (s *Schedule) Model() *scop.Scop {
 	}
 	model := s.model.Clone()
 	model.Schedule, model.Changed = lowering.Schedule(s.Tree), true
+	for _, p := range model.Params {
+		if p.Name == s.Plan.Specialize {
+			p.Versions = s.Plan.Versions
+		}
+	}
 	return model
 }

@@ -46,6 +46,9 @@ func (st *statement) sizeOf(c int) size {
 // Each extent of the busiest statement has a least value. So has their product, and the product of all
 // but any one, since one long loop does not make up for several short ones.
 func (s *Schedule) Worthwhile() *scop.Expr {
+	if s.onlySpecializes() {
+		return s.hasVersion()
+	}
 	t := sizeTest{Schedule: s, sizes: map[[2]int]size{}, floors: map[string]int64{}, busiest: s.whole.heaviest().statement}
 	// The model flatters an elaborate plan at small sizes, so more is asked of it there. But small sizes
 	// matter only in a nest that is called often, and a trial then finds out.

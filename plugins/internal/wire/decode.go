@@ -180,7 +180,7 @@ func (d *Decoder) optionalValue(m *pb.Value) ir.Value {
 }
 
 func (d *Decoder) param(m *pb.Parameter) *scop.Param {
-	return &scop.Param{Name: m.GetName(), Label: m.GetLabel(), Value: d.value(m.GetValue()), Unsigned: m.GetIsUnsigned()}
+	return &scop.Param{Name: m.GetName(), Label: m.GetLabel(), Value: d.value(m.GetValue()), Unsigned: m.GetIsUnsigned(), Versions: m.GetVersions()}
 }
 
 func (d *Decoder) invariant(m *pb.Invariant) *scop.Invariant {

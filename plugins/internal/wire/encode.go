@@ -118,7 +118,7 @@ func encodeValue(v ir.Value) *pb.Value {
 }
 
 func encodeParam(p *scop.Param) *pb.Parameter {
-	return &pb.Parameter{Name: p.Name, Label: Text(p.Label), Value: encodeValue(p.Value), IsUnsigned: p.Unsigned}
+	return &pb.Parameter{Name: p.Name, Label: Text(p.Label), Value: encodeValue(p.Value), IsUnsigned: p.Unsigned, Versions: p.Versions}
 }
 
 func (e *Encoder) invariant(v *scop.Invariant) *pb.Invariant {

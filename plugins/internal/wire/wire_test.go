@@ -61,7 +61,7 @@ func fullUnit() *pipeline.Unit {
 		Trial:    &scop.Trial{Extents: []*scop.Expr{formula}, Gain: 1.5},
 		MaxBytes: 1 << 40, Changed: true, Counts: map[string]int{"count": 6},
 		Invariants: []*scop.Invariant{{Instr: x, Same: []*ir.Instr{x}, Provided: formula, When: "when", Result: formula}},
-		Params:     []*scop.Param{{Name: "n", Label: "size", Value: n, Unsigned: true}},
+		Params:     []*scop.Param{{Name: "n", Label: "size", Value: n, Unsigned: true, Versions: []int64{4, 8}}},
 		Checks:     []scop.Check{{Kind: scop.CheckWrap, Text: "text", Cond: apart}},
 		Arrays: []*scop.Array{{
 			Name: "A", Label: "a", Kind: scop.KindPHI, Class: scop.Original, Elem: n.Typ, Base: g, Offset: scop.Const(7),

@@ -1136,8 +1136,10 @@ type Parameter struct {
 	// What the user calls it.
 	Label string `protobuf:"bytes,2,opt,name=label,proto3" json:"label,omitempty"`
 	// A pointer stands for its address.
-	Value         *Value `protobuf:"bytes,3,opt,name=value,proto3" json:"value,omitempty"`
-	IsUnsigned    bool   `protobuf:"varint,4,opt,name=is_unsigned,json=isUnsigned,proto3" json:"is_unsigned,omitempty"`
+	Value      *Value `protobuf:"bytes,3,opt,name=value,proto3" json:"value,omitempty"`
+	IsUnsigned bool   `protobuf:"varint,4,opt,name=is_unsigned,json=isUnsigned,proto3" json:"is_unsigned,omitempty"`
+	// Values for each of which the loops are generated once more, with a constant. Only one parameter's count.
+	Versions      []int64 `protobuf:"varint,5,rep,packed,name=versions,proto3" json:"versions,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1198,6 +1200,13 @@ func (x *Parameter) GetIsUnsigned() bool {
 		return x.IsUnsigned
 	}
 	return false
+}
+
+func (x *Parameter) GetVersions() []int64 {
+	if x != nil {
+		return x.Versions
+	}
+	return nil
 }
 
 // An Invariant is an instruction of the region that gives the same value each time it runs.
@@ -2267,13 +2276,14 @@ const file_pollygo_v1_model_proto_rawDesc = "" +
 	"\astrides\x18\x03 \x03(\tR\astrides\"-\n" +
 	"\x05Value\x12\x12\n" +
 	"\x04type\x18\x01 \x01(\tR\x04type\x12\x10\n" +
-	"\x03ref\x18\x02 \x01(\tR\x03ref\"\x7f\n" +
+	"\x03ref\x18\x02 \x01(\tR\x03ref\"\x9b\x01\n" +
 	"\tParameter\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
 	"\x05label\x18\x02 \x01(\tR\x05label\x12'\n" +
 	"\x05value\x18\x03 \x01(\v2\x11.pollygo.v1.ValueR\x05value\x12\x1f\n" +
 	"\vis_unsigned\x18\x04 \x01(\bR\n" +
-	"isUnsigned\"\xad\x01\n" +
+	"isUnsigned\x12\x1a\n" +
+	"\bversions\x18\x05 \x03(\x03R\bversions\"\xad\x01\n" +
 	"\tInvariant\x12 \n" +
 	"\vinstruction\x18\x01 \x01(\x05R\vinstruction\x12\x12\n" +
 	"\x04same\x18\x02 \x03(\x05R\x04same\x12,\n" +

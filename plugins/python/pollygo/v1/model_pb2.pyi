@@ -236,16 +236,18 @@ class Node(_message.Message):
     def __init__(self, loop: _Optional[_Union[Loop, _Mapping]] = ..., leaf: _Optional[_Union[Leaf, _Mapping]] = ..., children: _Optional[_Iterable[_Union[Node, _Mapping]]] = ...) -> None: ...
 
 class Parameter(_message.Message):
-    __slots__ = ["is_unsigned", "label", "name", "value"]
+    __slots__ = ["is_unsigned", "label", "name", "value", "versions"]
     IS_UNSIGNED_FIELD_NUMBER: _ClassVar[int]
     LABEL_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     VALUE_FIELD_NUMBER: _ClassVar[int]
+    VERSIONS_FIELD_NUMBER: _ClassVar[int]
     is_unsigned: bool
     label: str
     name: str
     value: Value
-    def __init__(self, name: _Optional[str] = ..., label: _Optional[str] = ..., value: _Optional[_Union[Value, _Mapping]] = ..., is_unsigned: bool = ...) -> None: ...
+    versions: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, name: _Optional[str] = ..., label: _Optional[str] = ..., value: _Optional[_Union[Value, _Mapping]] = ..., is_unsigned: bool = ..., versions: _Optional[_Iterable[int]] = ...) -> None: ...
 
 class Region(_message.Message):
     __slots__ = ["blocks", "entry", "exit"]
