@@ -96,7 +96,7 @@ func (g *generator) laneCounts(n *nest.Node, at place) (width, count int) {
 	width, count = max(marks.Vector, 1), max(marks.Jam, 1)
 	switch {
 	case marks.Ordered && !n.Loop.IsParallel():
-		if lanes := g.orderedBodyOf(n).lanes; width == 1 || len(at.lanes) > 0 || len(lanes) == 0 || !g.vectorizable(lanes) {
+		if lanes := g.orderedBodyOf(n).lanes; width == 1 || len(at.lanes) > 0 || len(lanes) == 0 || !g.vectorizable(lanes, n.Loop) {
 			return 1, 1
 		}
 	case !n.Loop.IsParallel() && (!nest.IsPerfect(n.Body) || !at.independent()):
@@ -108,7 +108,7 @@ func (g *generator) laneCounts(n *nest.Node, at place) (width, count int) {
 		return 1, 1
 	case slices.ContainsFunc(at.lanes, func(l lanes) bool { return l.width > 1 }):
 		return 1, count
-	case !g.deepestFitLanes(n):
+	case !g.deepestFitLanes(n, n.Loop):
 		return 1, count
 	}
 	// A level with wider vectors than were planned for takes several at once.
@@ -118,22 +118,24 @@ func (g *generator) laneCounts(n *nest.Node, at place) (width, count int) {
 	return width, count
 }
 
-func (g *generator) vectorizable(nodes []*nest.Node) bool {
-	return !slices.ContainsFunc(nest.Sites(nodes...), func(site *nest.Site) bool { return !g.fitsLanes(site) })
+func (g *generator) vectorizable(nodes []*nest.Node, along *nest.Loop) bool {
+	return !slices.ContainsFunc(nest.Sites(nodes...), func(site *nest.Site) bool { return !g.fitsLanes(site, along) })
 }
 
 // deepestFitLanes reports whether the statements in the innermost loops of n can run in vectors. The lanes
 // take turns at any other that cannot.
-func (g *generator) deepestFitLanes(n *nest.Node) bool {
+func (g *generator) deepestFitLanes(n *nest.Node, along *nest.Loop) bool {
 	if n.Loop != nil && n.Loop.IsInnermost() {
-		return g.vectorizable(n.Body)
+		return g.vectorizable(n.Body, along)
 	}
-	return !slices.ContainsFunc(slices.Concat(n.Body, n.Else), func(inner *nest.Node) bool { return !g.deepestFitLanes(inner) })
+	return !slices.ContainsFunc(slices.Concat(n.Body, n.Else), func(inner *nest.Node) bool { return !g.deepestFitLanes(inner, along) })
 }
 
-func (g *generator) fitsLanes(site *nest.Site) bool {
+// fitsLanes reports whether a statement can run in vectors along a loop. Where an access has several cases, the lanes must agree.
+func (g *generator) fitsLanes(site *nest.Site, along *nest.Loop) bool {
 	for i, access := range running(site) {
-		if _, ok := site.Plain(i); !ok && access.Exact {
+		differs := func(c nest.Case) bool { return c.When != nil && nest.Mentions(along.Iterator, c.When) }
+		if _, plain := site.Plain(i); !plain && access.Exact && (!along.IsParallel() || slices.ContainsFunc(site.Accesses[i], differs)) {
 			return false
 		}
 	}

@@ -81,7 +81,7 @@ func (g *generator) nodes(nodes []*nest.Node, at place) {
 }
 
 func (g *generator) staysInStep(n *nest.Node, at place) bool {
-	return at.width() == 1 || g.fitsLanes(n.Site)
+	return at.width() == 1 || g.fitsLanes(n.Site, at.vector().loop)
 }
 
 // iterate runs the iterations of n from first to last, which are the same in all lanes.

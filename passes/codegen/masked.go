@@ -88,7 +88,10 @@ func (x *instance) startsVarying(v ir.Value) (varies bool) {
 		return !isVector(v) && isVector(x.values[v])
 	}
 	if i := x.exactAccess(in); i >= 0 {
-		c, _ := x.site.Plain(i)
+		c, plain := x.site.Plain(i)
+		if !plain {
+			return true
+		}
 		x.Aside(func() {
 			stride, regular := x.cellOf(scop.AccessRef{Stmt: x.site.Stmt.Name, Access: i}, c, x.at).stride()
 			varies = !regular || stride != 0

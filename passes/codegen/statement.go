@@ -161,7 +161,7 @@ func (x *instance) access(i int, cases []nest.Case, mask laneMask) ir.Value {
 	in := x.site.Stmt.Accesses[i].Instr
 	if len(cases) == 0 {
 		if in.Op == ir.Load {
-			return ir.Poison(in.Typ)
+			return x.inAllLanes(ir.Poison(in.Typ))
 		}
 		return nil
 	}
@@ -180,10 +180,22 @@ func (x *instance) access(i int, cases []nest.Case, mask laneMask) ir.Value {
 		}
 		return nil
 	}
-	if cases[0].When == nil {
+	if _, plain := x.site.Plain(i); plain {
 		return run()
 	}
-	return x.Choose(x.Holds(cases[0].When, x.at.names), run, func() ir.Value { return x.access(i, cases[1:], mask) })
+	first := func() ir.Value { return x.inAllLanes(run()) }
+	if cases[0].When == nil {
+		return first()
+	}
+	return x.Choose(x.Holds(cases[0].When, x.at.names), first, func() ir.Value { return x.access(i, cases[1:], mask) })
+}
+
+// inAllLanes gives the cases of a load one type, whether or not each differs among the lanes.
+func (x *instance) inAllLanes(v ir.Value) ir.Value {
+	if v == nil || x.at.width() == 1 {
+		return v
+	}
+	return x.wide(v)
 }
 
 // stored returns the value of a store. If that may be the element's old one, LLVM would put the store under a

@@ -10,8 +10,8 @@ import (
 // The cost model can be wrong, but both versions of a nest give the same bits. So a nest that is called often
 // runs its original a few times under the clock, and from then on the faster version:
 //
-//	calls      1 … 48 | 49 … 64    | 65 … 68          | 69 …
-//	runs       new    | new, timed | original, timed  | the winner
+//	calls      1 … 48 | 49 … 64    | 65 … 68, or up to 92 if they are short | the rest
+//	runs       new    | new, timed | four of each in turn, timed            | the winner
 //
 // Sizes within a factor of two share a verdict.
 
@@ -44,7 +44,7 @@ type trial struct {
 // newTrial stops the clock, which must come ahead of any way to the original.
 func (r *region) newTrial(b *emit.Builder, stem string) (*trial, error) {
 	i32, i64 := ir.IntType(32), ir.IntType(64)
-	t := &trial{elem: ir.StructType(i32, i32, i64, i64)}
+	t := &trial{elem: ir.StructType(i32, i32, i64, i64, i64)}
 	clock := ir.StructType(i64, i64, r.module.PointerTo(t.elem), i32)
 	t.table, t.clock = addGlobal(b, suffixed(stem, ".trials"), "internal", ir.ArrayType(1<<classBits, t.elem)), b.Slot(clock)
 	b.Store(word(0), t.clock, 0)

@@ -1,12 +1,14 @@
 ; A trial times the new code of a nest against the original, once for each class of sizes.
 ;
-;   TRIAL: the class (0 if none has claimed it), the state, the best score of the new code and of the original
+;   TRIAL: the class (0 if none has claimed it), the state, the best score of the new code and of the original, and
+;          by how much the costs of the original exceed those of the new code in sum
 ;   CLOCK: the start of the call that is being timed (0 if none is), its work, its trial, and its turn
 ;
-; The state counts calls until it is the verdict: -1 for the new code, -2 for the original. The turn counts from 0
-; for the calls of the original; the 16 before those time the new code. A score is the complement of the ticks for each
-; unit of work. All is in integers, which raise no exception. Threads may lose a count or a score, which costs no
-; more than another call.
+; The state counts calls until it is the verdict: -1 for the new code, -2 for the original. The turn counts from 0 at
+; the first call of the original, and from there the two change places every four calls; the 16 before time the new
+; code. A cost is the ticks for each unit of work, and a score its complement. The original must win both in its best
+; call and in the sum, since calls of one size may differ in their work. All is in integers, which raise no
+; exception. Threads may lose a count or a score, which costs no more than another call.
 
 declare i64 @llvm.readcyclecounter()
 declare void @llvm.x86.sse2.lfence()
@@ -60,10 +62,17 @@ timed:
   call void @llvm.x86.sse2.lfence()
   %now = call i64 @llvm.readcyclecounter()
   store i64 %now, i64* %start.at
-  %new = icmp slt i32 %turn, 0
+  %new = call i1 @polly.trial.is.new(i32 %turn)
   ret i1 %new
 untimed:
   ret i1 true
+}
+
+define private i1 @polly.trial.is.new(i32 %turn) INLINE {
+entry:
+  %bits = and i32 %turn, -2147483644 ; the sign, and 4
+  %new = icmp ne i32 %bits, 0
+  ret i1 %new
 }
 
 define private void @polly.trial.end(CLOCK* %clock) INLINE {
@@ -98,7 +107,15 @@ entry:
   %state.at = getelementptr TRIAL, TRIAL* %trial, i32 0, i32 1
   %new.at = getelementptr TRIAL, TRIAL* %trial, i32 0, i32 2
   %old.at = getelementptr TRIAL, TRIAL* %trial, i32 0, i32 3
-  %is.new = icmp slt i32 %turn, 0
+  %is.new = call i1 @polly.trial.is.new(i32 %turn)
+  %balance.at = getelementptr TRIAL, TRIAL* %trial, i32 0, i32 4
+  %credit = sub i64 0, %cost
+  %signed = select i1 %is.new, i64 %credit, i64 %cost
+  %paired = icmp sge i32 %turn, -4
+  %change = select i1 %paired, i64 %signed, i64 0
+  %so.far = load atomic i64, i64* %balance.at monotonic, align 8
+  %balance = add i64 %so.far, %change
+  store atomic i64 %balance, i64* %balance.at monotonic, align 8
   %best.at = select i1 %is.new, i64* %new.at, i64* %old.at
   %before = load atomic i64, i64* %best.at monotonic, align 8
   %better = icmp ugt i64 %score, %before
@@ -114,11 +131,13 @@ compare:
   %far = icmp ugt i64 %old, %far.limit
   %long = icmp ugt i64 %ticks, 200000
   %last.long = select i1 %far, i32 0, i32 3
-  %last = select i1 %long, i32 %last.long, i32 15
+  %last = select i1 %long, i32 %last.long, i32 27
   %enough = icmp sge i32 %turn, %last
   br i1 %enough, label %decide, label %done
 decide:
-  %lost = icmp ult i64 %old, %new
+  %at.best = icmp ult i64 %old, %new
+  %in.sum = icmp slt i64 %balance, 0
+  %lost = and i1 %at.best, %in.sum
   %verdict = select i1 %lost, i32 -2, i32 -1
   store atomic i32 %verdict, i32* %state.at monotonic, align 4
   br label %done
