@@ -11,6 +11,7 @@ const (
 	detectPass  = "detect"
 	modelPass   = "scopinfo"
 	prunePass   = "prune"
+	storagePass = "storage"
 	codegenPass = "codegen"
 	scopsAlias  = "scops"
 )
@@ -20,6 +21,8 @@ type Plan struct {
 	steps []step
 	// tuned says that a SCoP is generated only for what is changed from prune on.
 	tuned bool
+	// storage carries out marks that a pass has left for it, where the steps do not. Its pass may be nil.
+	storage step
 }
 
 type step struct {
@@ -55,6 +58,11 @@ func newPlan(table []*Pass, list string, tuned bool) (*Plan, error) {
 		return nil, err
 	}
 	p := planner{table: table, plan: &Plan{tuned: tuned}}
+	if i := slices.IndexFunc(table, func(pass *Pass) bool { return pass.Name == storagePass }); i >= 0 {
+		if p.plan.storage, err = configure(table[i], nil); err != nil {
+			return nil, err
+		}
+	}
 	for i, m := range mentions {
 		next := ""
 		if i+1 < len(mentions) {

@@ -16,6 +16,11 @@ import (
 func (j *journey) takeSteps(ctx context.Context, first int) error {
 	steps := j.Plan.steps
 	for i := first; i < len(steps) && j.unit.Func != nil; i++ {
+		if steps[i].pass.Name == codegenPass && j.lacksStorage(steps[:i]) {
+			if err := j.take(ctx, j.Plan.storage); err != nil || j.unit.Func == nil {
+				return err
+			}
+		}
 		if err := j.take(ctx, steps[i]); err != nil {
 			return err
 		}
@@ -27,6 +32,18 @@ func (j *journey) takeSteps(ctx context.Context, first int) error {
 		}
 	}
 	return nil
+}
+
+// lacksStorage reports whether a plugin has marked loops since the models were built, and storage has not seen them.
+func (j *journey) lacksStorage(taken []step) bool {
+	for _, s := range slices.Backward(taken) {
+		if s.pass.Name == storagePass || s.pass.Settles {
+			return false
+		} else if s.pass.Name == modelPass {
+			break
+		}
+	}
+	return j.Plan.storage.pass != nil && slices.ContainsFunc(j.unit.Scops, func(s *scop.Scop) bool { return s.Changed && s.IsTuned() })
 }
 
 // noteOverwhelmed records which of the SCoPs that a pass was given were too much for it, as the remarks

@@ -128,6 +128,27 @@ func TestServices(t *testing.T) {
 	matches(t, log.String(), `(?m)^KIND_READ_AFTER_WRITE 1\.\.1 -1\.\.-1$`, "true not legal: .* now runs before", "lies in 2 loops", "has no value")
 }
 
+func TestAPluginChoosesAmongPlans(t *testing.T) {
+	k, in := kernels(t)
+	const packing = "polly-go plan 1; tile L2 8; order L2/8 L1 L2 L3; vectorize L2 4; jam L1 2; pack A1 at L1"
+	got := k.Compare(in, append(onScop(t, "product", func(s *sdk.Scop) error {
+		best, err := s.Plans(3)
+		if err != nil || len(best) != 3 {
+			return fmt.Errorf("%d plans: %w", len(best), err)
+		}
+		again, err := s.Price(best[0].GetText())
+		if err != nil || again.GetCycles() != best[0].GetCycles() || again.GetGain() <= 1 {
+			return fmt.Errorf("the best plan is %v, and priced again %v: %w", best[0], again, err)
+		}
+		if err := s.Follow("polly-go plan 1; parallel L3"); !errors.Is(err, sdk.ErrIllegal) {
+			return fmt.Errorf("a sum was taken for parallel: %w", err)
+		}
+		return s.Follow(packing)
+	}), "-strict", "-print-ast")...)
+	got.RequireOptimized("product")
+	matches(t, got.Log, "large enough", "_pack", "vector=4")
+}
+
 func TestOptionsAndPlace(t *testing.T) {
 	_, in := kernels(t)
 	plugin := "-load-plugin=" + sdktest.Plugin(t, sdk.Pass{

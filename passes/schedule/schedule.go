@@ -96,11 +96,10 @@ func (j job) decline(reason remark.Reason, message, help string) {
 	j.Scop.Changed = j.Scop.Changed || j.force
 }
 
-// adopt puts the model of a schedule in the place of the job's. One that is not expected to pay at
-// any size has been asked for, and runs at all.
+// adopt puts the model of a schedule in the place of the job's.
 func (j job) adopt(s *search.Schedule, model *scop.Scop) {
-	if !j.force && s.Pays() {
-		model.Worthwhile, model.Trial = s.Worthwhile(), s.Trial()
+	if !j.force {
+		s.AddTests(model)
 	}
 	model.Count("schedule.gain-percent", int(100*s.Gain()))
 	message := fmt.Sprintf("%s; expected to be %.1f times as fast", summarize(s, model), s.Gain())

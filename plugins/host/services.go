@@ -94,6 +94,7 @@ type subject struct {
 	given, model *scop.Scop
 	trust        legal.Trust
 	quota        isl.Quota
+	unit         *pipeline.Unit
 }
 
 func (s *services) subject(r request) (*subject, error) {
@@ -109,11 +110,11 @@ func (s *services) subject(r request) (*subject, error) {
 		return nil, fmt.Errorf("the function has no SCoP at %%%s", entry)
 	}
 	model, err := wire.NewDecoder(u.Module, u.Func).Edited(u.Scops[i], r.GetScop())
-	return &subject{u.Scops[i], model, run.trust, isl.Quota(cmp.Or(u.Settings.Budget, pipeline.DefaultBudget))}, err
+	return &subject{u.Scops[i], model, run.trust, isl.Quota(cmp.Or(u.Settings.Budget, pipeline.DefaultBudget)), u}, err
 }
 
 // with runs work on the model of a request, if that is well formed.
-func (s *services) with(r request, work func(*isl.Arena, *scop.Scop) error) error {
+func (s *services) with(r request, work func(*isl.Arena, *subject) error) error {
 	subject, err := s.subject(r)
 	if err != nil {
 		return err
@@ -121,7 +122,7 @@ func (s *services) with(r request, work func(*isl.Arena, *scop.Scop) error) erro
 	if err := legal.WellFormed(subject.given, subject.model, subject.quota); err != nil {
 		return err
 	}
-	return isl.With(subject.quota, func(a *isl.Arena) error { return work(a, subject.model) })
+	return isl.With(subject.quota, func(a *isl.Arena) error { return work(a, subject) })
 }
 
 func (s *services) Check(_ context.Context, r *pb.CheckRequest) (*pb.CheckResponse, error) {
@@ -137,29 +138,29 @@ func (s *services) Check(_ context.Context, r *pb.CheckRequest) (*pb.CheckRespon
 
 func (s *services) Dependences(_ context.Context, r *pb.DependencesRequest) (*pb.DependencesResponse, error) {
 	reply := &pb.DependencesResponse{}
-	return reply, s.with(r, func(a *isl.Arena, model *scop.Scop) error {
-		reply.Dependences = dependences(a, model)
+	return reply, s.with(r, func(a *isl.Arena, on *subject) error {
+		reply.Dependences = dependences(a, on.model)
 		return nil
 	})
 }
 
 func (s *services) Count(_ context.Context, r *pb.CountRequest) (*pb.CountResponse, error) {
 	reply := &pb.CountResponse{}
-	return reply, s.with(r, func(a *isl.Arena, model *scop.Scop) (err error) {
-		reply.Counts, err = countInstances(a, model, r.GetParameters())
+	return reply, s.with(r, func(a *isl.Arena, on *subject) (err error) {
+		reply.Counts, err = countInstances(a, on.model, r.GetParameters())
 		return err
 	})
 }
 
 func (s *services) Edit(_ context.Context, r *pb.EditRequest) (*pb.EditResponse, error) {
 	reply := &pb.EditResponse{}
-	return reply, s.with(r, func(a *isl.Arena, model *scop.Scop) error {
+	return reply, s.with(r, func(a *isl.Arena, on *subject) error {
 		for _, e := range r.GetEdits() {
-			if err := apply(a, model, e); err != nil {
+			if err := apply(a, on.model, e); err != nil {
 				return err
 			}
 		}
-		reply.Schedule = wire.EncodeNode(model.Schedule)
+		reply.Schedule = wire.EncodeNode(on.model.Schedule)
 		return nil
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/proto"
 
 	"github.com/polly-go/polly-go/ir"
 	pb "github.com/polly-go/polly-go/proto/pollygo/v1"
@@ -77,6 +78,34 @@ func (s *Scop) Edit(edits ...*pb.Edit) error {
 	s.Schedule = reply.GetSchedule()
 	if err = s.Check(); err != nil {
 		s.Schedule = old
+	}
+	return err
+}
+
+// Plans returns up to count plans of the search, the one that polly-go would choose first. The model must
+// still be in the order of the source, as it must for [Scop.Price] and [Scop.Follow].
+func (s *Scop) Plans(count int) ([]*pb.Plan, error) {
+	reply, err := s.host.Plans(s.ctx, &pb.PlansRequest{RunId: s.run, Scop: s.Scop, Count: int32(count)})
+	return reply.GetPlans(), plain(err)
+}
+
+// Price returns what the cost model makes of the text of a plan, legal or not.
+func (s *Scop) Price(plan string) (*pb.Plan, error) {
+	reply, err := s.host.Follow(s.ctx, &pb.FollowRequest{RunId: s.run, Scop: s.Scop, Plan: plan})
+	return reply.GetPlan(), plain(err)
+}
+
+// Follow carries out a plan. If that does not fit, or fails [Scop.Check], the model stays as it was.
+func (s *Scop) Follow(plan string) error {
+	reply, err := s.host.Follow(s.ctx, &pb.FollowRequest{RunId: s.run, Scop: s.Scop, Plan: plan})
+	if err != nil {
+		return plain(err)
+	}
+	followed := *s
+	followed.Scop = reply.GetScop()
+	if err = followed.Check(); err == nil {
+		proto.Reset(s.Scop)
+		proto.Merge(s.Scop, followed.Scop)
 	}
 	return err
 }

@@ -55,7 +55,7 @@ func (p *Plan) String() string {
 	fmt.Fprintln(&b, Header, Version)
 	line("file", escape(p.File))
 	line("function", escape(p.Function))
-	line("nest", fmt.Sprint(p.Nest))
+	line("nest", fmt.Sprint(max(p.Nest, 1)))
 	line("shape", p.Shape)
 	for _, comment := range p.Legend {
 		line("#", strings.Fields(comment)...)

@@ -42,10 +42,18 @@ func (st *statement) sizeOf(c int) size {
 	return size{extent.GistParams(extent.Domain()), strings.Join(slices.Compact(names), " ")}
 }
 
-// Worthwhile returns the test for sizes at which the cost model expects the plan to repay its guard.
+// AddTests gives the schedule's model the test of the sizes and the trial. A plan that is not expected to pay
+// has been asked for, and runs at any size.
+func (s *Schedule) AddTests(model *scop.Scop) {
+	if s.Pays() {
+		model.Worthwhile, model.Trial = s.worthwhile(), s.trial()
+	}
+}
+
+// worthwhile returns the test for sizes at which the cost model expects the plan to repay its guard.
 // Each extent of the busiest statement has a least value. So has their product, and the product of all
 // but any one, since one long loop does not make up for several short ones.
-func (s *Schedule) Worthwhile() *scop.Expr {
+func (s *Schedule) worthwhile() *scop.Expr {
 	if s.onlySpecializes() {
 		return s.hasVersion()
 	}
@@ -168,8 +176,8 @@ func (t sizeTest) leastLanes(coord int) (lanes int64) {
 	return lanes
 }
 
-// Trial returns how the program is to time the plan against the source.
-func (s *Schedule) Trial() *scop.Trial {
+// trial returns how the program is to time the plan against the source.
+func (s *Schedule) trial() *scop.Trial {
 	trial, busiest := &scop.Trial{Gain: s.Gain()}, s.whole.heaviest().statement
 	for d := range busiest.Coords {
 		if own := busiest.sizeOf(d); own.params != "" {

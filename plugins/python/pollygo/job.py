@@ -63,6 +63,25 @@ class ScopJob:
         self._check(request.scop)
         self.scop.schedule.CopyFrom(schedule)
 
+    def plans(self, count: int) -> list[host_pb2.Plan]:
+        """Returns up to count plans of the search, the one that polly-go would choose first."""
+        request = host_pb2.PlansRequest(run_id=self._run, scop=self.scop, count=count)
+        return list(self._call("Plans", request, host_pb2.PlansResponse).plans)
+
+    def price(self, plan: str) -> host_pb2.Plan:
+        """Returns what the cost model makes of the text of a plan, legal or not."""
+        return self._follow(plan).plan
+
+    def follow(self, plan: str) -> None:
+        """Carries out a plan. If it raises, the model stays as it was."""
+        followed = self._follow(plan).scop
+        self._check(followed)
+        self.scop.CopyFrom(followed)
+
+    def _follow(self, plan: str) -> host_pb2.FollowResponse:
+        request = host_pb2.FollowRequest(run_id=self._run, scop=self.scop, plan=plan)
+        return self._call("Follow", request, host_pb2.FollowResponse)
+
     def _check(self, scop: model_pb2.Scop) -> None:
         reply = self._call("Check", host_pb2.CheckRequest(run_id=self._run, scop=scop), host_pb2.CheckResponse)
         if not reply.legal:

@@ -1270,6 +1270,293 @@ func (x *InstanceCount) GetExact() bool {
 	return false
 }
 
+// The argument of Plans.
+type PlansRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	RunId uint64                 `protobuf:"varint,1,opt,name=run_id,json=runId,proto3" json:"run_id,omitempty"`
+	Scop  *Scop                  `protobuf:"bytes,2,opt,name=scop,proto3" json:"scop,omitempty"`
+	// The most plans to return, from 1 to 32.
+	Count         int32 `protobuf:"varint,3,opt,name=count,proto3" json:"count,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PlansRequest) Reset() {
+	*x = PlansRequest{}
+	mi := &file_pollygo_v1_host_proto_msgTypes[20]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PlansRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PlansRequest) ProtoMessage() {}
+
+func (x *PlansRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_pollygo_v1_host_proto_msgTypes[20]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PlansRequest.ProtoReflect.Descriptor instead.
+func (*PlansRequest) Descriptor() ([]byte, []int) {
+	return file_pollygo_v1_host_proto_rawDescGZIP(), []int{20}
+}
+
+func (x *PlansRequest) GetRunId() uint64 {
+	if x != nil {
+		return x.RunId
+	}
+	return 0
+}
+
+func (x *PlansRequest) GetScop() *Scop {
+	if x != nil {
+		return x.Scop
+	}
+	return nil
+}
+
+func (x *PlansRequest) GetCount() int32 {
+	if x != nil {
+		return x.Count
+	}
+	return 0
+}
+
+// The result of Plans.
+type PlansResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The one that polly-go would choose comes first.
+	Plans         []*Plan `protobuf:"bytes,1,rep,name=plans,proto3" json:"plans,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PlansResponse) Reset() {
+	*x = PlansResponse{}
+	mi := &file_pollygo_v1_host_proto_msgTypes[21]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PlansResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PlansResponse) ProtoMessage() {}
+
+func (x *PlansResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_pollygo_v1_host_proto_msgTypes[21]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PlansResponse.ProtoReflect.Descriptor instead.
+func (*PlansResponse) Descriptor() ([]byte, []int) {
+	return file_pollygo_v1_host_proto_rawDescGZIP(), []int{21}
+}
+
+func (x *PlansResponse) GetPlans() []*Plan {
+	if x != nil {
+		return x.Plans
+	}
+	return nil
+}
+
+// A Plan is a list of moves with its price.
+type Plan struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// As -export-plans writes it.
+	Text string `protobuf:"bytes,1,opt,name=text,proto3" json:"text,omitempty"`
+	// The predicted time at the sizes that the search plans for.
+	Cycles float64 `protobuf:"fixed64,2,opt,name=cycles,proto3" json:"cycles,omitempty"`
+	// How many times as fast as the source it is expected to be.
+	Gain          float64 `protobuf:"fixed64,3,opt,name=gain,proto3" json:"gain,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Plan) Reset() {
+	*x = Plan{}
+	mi := &file_pollygo_v1_host_proto_msgTypes[22]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Plan) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Plan) ProtoMessage() {}
+
+func (x *Plan) ProtoReflect() protoreflect.Message {
+	mi := &file_pollygo_v1_host_proto_msgTypes[22]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Plan.ProtoReflect.Descriptor instead.
+func (*Plan) Descriptor() ([]byte, []int) {
+	return file_pollygo_v1_host_proto_rawDescGZIP(), []int{22}
+}
+
+func (x *Plan) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
+func (x *Plan) GetCycles() float64 {
+	if x != nil {
+		return x.Cycles
+	}
+	return 0
+}
+
+func (x *Plan) GetGain() float64 {
+	if x != nil {
+		return x.Gain
+	}
+	return 0
+}
+
+// The argument of Follow.
+type FollowRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	RunId uint64                 `protobuf:"varint,1,opt,name=run_id,json=runId,proto3" json:"run_id,omitempty"`
+	Scop  *Scop                  `protobuf:"bytes,2,opt,name=scop,proto3" json:"scop,omitempty"`
+	// One plan, as -plans reads it.
+	Plan          string `protobuf:"bytes,3,opt,name=plan,proto3" json:"plan,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *FollowRequest) Reset() {
+	*x = FollowRequest{}
+	mi := &file_pollygo_v1_host_proto_msgTypes[23]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *FollowRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*FollowRequest) ProtoMessage() {}
+
+func (x *FollowRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_pollygo_v1_host_proto_msgTypes[23]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use FollowRequest.ProtoReflect.Descriptor instead.
+func (*FollowRequest) Descriptor() ([]byte, []int) {
+	return file_pollygo_v1_host_proto_rawDescGZIP(), []int{23}
+}
+
+func (x *FollowRequest) GetRunId() uint64 {
+	if x != nil {
+		return x.RunId
+	}
+	return 0
+}
+
+func (x *FollowRequest) GetScop() *Scop {
+	if x != nil {
+		return x.Scop
+	}
+	return nil
+}
+
+func (x *FollowRequest) GetPlan() string {
+	if x != nil {
+		return x.Plan
+	}
+	return ""
+}
+
+// The result of Follow.
+type FollowResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Plan          *Plan                  `protobuf:"bytes,1,opt,name=plan,proto3" json:"plan,omitempty"`
+	Scop          *Scop                  `protobuf:"bytes,2,opt,name=scop,proto3" json:"scop,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *FollowResponse) Reset() {
+	*x = FollowResponse{}
+	mi := &file_pollygo_v1_host_proto_msgTypes[24]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *FollowResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*FollowResponse) ProtoMessage() {}
+
+func (x *FollowResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_pollygo_v1_host_proto_msgTypes[24]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use FollowResponse.ProtoReflect.Descriptor instead.
+func (*FollowResponse) Descriptor() ([]byte, []int) {
+	return file_pollygo_v1_host_proto_rawDescGZIP(), []int{24}
+}
+
+func (x *FollowResponse) GetPlan() *Plan {
+	if x != nil {
+		return x.Plan
+	}
+	return nil
+}
+
+func (x *FollowResponse) GetScop() *Scop {
+	if x != nil {
+		return x.Scop
+	}
+	return nil
+}
+
 var File_pollygo_v1_host_proto protoreflect.FileDescriptor
 
 const file_pollygo_v1_host_proto_rawDesc = "" +
@@ -1359,12 +1646,31 @@ const file_pollygo_v1_host_proto_rawDesc = "" +
 	"\x06counts\x18\x01 \x03(\v2\x19.pollygo.v1.InstanceCountR\x06counts\"C\n" +
 	"\rInstanceCount\x12\x1c\n" +
 	"\tinstances\x18\x01 \x01(\x01R\tinstances\x12\x14\n" +
-	"\x05exact\x18\x02 \x01(\bR\x05exact2\x94\x02\n" +
+	"\x05exact\x18\x02 \x01(\bR\x05exact\"a\n" +
+	"\fPlansRequest\x12\x15\n" +
+	"\x06run_id\x18\x01 \x01(\x04R\x05runId\x12$\n" +
+	"\x04scop\x18\x02 \x01(\v2\x10.pollygo.v1.ScopR\x04scop\x12\x14\n" +
+	"\x05count\x18\x03 \x01(\x05R\x05count\"7\n" +
+	"\rPlansResponse\x12&\n" +
+	"\x05plans\x18\x01 \x03(\v2\x10.pollygo.v1.PlanR\x05plans\"F\n" +
+	"\x04Plan\x12\x12\n" +
+	"\x04text\x18\x01 \x01(\tR\x04text\x12\x16\n" +
+	"\x06cycles\x18\x02 \x01(\x01R\x06cycles\x12\x12\n" +
+	"\x04gain\x18\x03 \x01(\x01R\x04gain\"`\n" +
+	"\rFollowRequest\x12\x15\n" +
+	"\x06run_id\x18\x01 \x01(\x04R\x05runId\x12$\n" +
+	"\x04scop\x18\x02 \x01(\v2\x10.pollygo.v1.ScopR\x04scop\x12\x12\n" +
+	"\x04plan\x18\x03 \x01(\tR\x04plan\"\\\n" +
+	"\x0eFollowResponse\x12$\n" +
+	"\x04plan\x18\x01 \x01(\v2\x10.pollygo.v1.PlanR\x04plan\x12$\n" +
+	"\x04scop\x18\x02 \x01(\v2\x10.pollygo.v1.ScopR\x04scop2\x93\x03\n" +
 	"\vHostService\x12N\n" +
 	"\vDependences\x12\x1e.pollygo.v1.DependencesRequest\x1a\x1f.pollygo.v1.DependencesResponse\x12<\n" +
 	"\x05Check\x12\x18.pollygo.v1.CheckRequest\x1a\x19.pollygo.v1.CheckResponse\x129\n" +
 	"\x04Edit\x12\x17.pollygo.v1.EditRequest\x1a\x18.pollygo.v1.EditResponse\x12<\n" +
-	"\x05Count\x12\x18.pollygo.v1.CountRequest\x1a\x19.pollygo.v1.CountResponseB9Z7github.com/polly-go/polly-go/proto/pollygo/v1;pollygov1b\x06proto3"
+	"\x05Count\x12\x18.pollygo.v1.CountRequest\x1a\x19.pollygo.v1.CountResponse\x12<\n" +
+	"\x05Plans\x12\x18.pollygo.v1.PlansRequest\x1a\x19.pollygo.v1.PlansResponse\x12?\n" +
+	"\x06Follow\x12\x19.pollygo.v1.FollowRequest\x1a\x1a.pollygo.v1.FollowResponseB9Z7github.com/polly-go/polly-go/proto/pollygo/v1;pollygov1b\x06proto3"
 
 var (
 	file_pollygo_v1_host_proto_rawDescOnce sync.Once
@@ -1379,7 +1685,7 @@ func file_pollygo_v1_host_proto_rawDescGZIP() []byte {
 }
 
 var file_pollygo_v1_host_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_pollygo_v1_host_proto_msgTypes = make([]protoimpl.MessageInfo, 21)
+var file_pollygo_v1_host_proto_msgTypes = make([]protoimpl.MessageInfo, 26)
 var file_pollygo_v1_host_proto_goTypes = []any{
 	(Dependence_Kind)(0),        // 0: pollygo.v1.Dependence.Kind
 	(*DependencesRequest)(nil),  // 1: pollygo.v1.DependencesRequest
@@ -1402,48 +1708,62 @@ var file_pollygo_v1_host_proto_goTypes = []any{
 	(*CountRequest)(nil),        // 18: pollygo.v1.CountRequest
 	(*CountResponse)(nil),       // 19: pollygo.v1.CountResponse
 	(*InstanceCount)(nil),       // 20: pollygo.v1.InstanceCount
-	nil,                         // 21: pollygo.v1.CountRequest.ParametersEntry
-	(*Scop)(nil),                // 22: pollygo.v1.Scop
-	(*AccessRef)(nil),           // 23: pollygo.v1.AccessRef
-	(*Node)(nil),                // 24: pollygo.v1.Node
-	(*Loop)(nil),                // 25: pollygo.v1.Loop
+	(*PlansRequest)(nil),        // 21: pollygo.v1.PlansRequest
+	(*PlansResponse)(nil),       // 22: pollygo.v1.PlansResponse
+	(*Plan)(nil),                // 23: pollygo.v1.Plan
+	(*FollowRequest)(nil),       // 24: pollygo.v1.FollowRequest
+	(*FollowResponse)(nil),      // 25: pollygo.v1.FollowResponse
+	nil,                         // 26: pollygo.v1.CountRequest.ParametersEntry
+	(*Scop)(nil),                // 27: pollygo.v1.Scop
+	(*AccessRef)(nil),           // 28: pollygo.v1.AccessRef
+	(*Node)(nil),                // 29: pollygo.v1.Node
+	(*Loop)(nil),                // 30: pollygo.v1.Loop
 }
 var file_pollygo_v1_host_proto_depIdxs = []int32{
-	22, // 0: pollygo.v1.DependencesRequest.scop:type_name -> pollygo.v1.Scop
+	27, // 0: pollygo.v1.DependencesRequest.scop:type_name -> pollygo.v1.Scop
 	3,  // 1: pollygo.v1.DependencesResponse.dependences:type_name -> pollygo.v1.Dependence
 	0,  // 2: pollygo.v1.Dependence.kind:type_name -> pollygo.v1.Dependence.Kind
-	23, // 3: pollygo.v1.Dependence.source:type_name -> pollygo.v1.AccessRef
-	23, // 4: pollygo.v1.Dependence.sink:type_name -> pollygo.v1.AccessRef
+	28, // 3: pollygo.v1.Dependence.source:type_name -> pollygo.v1.AccessRef
+	28, // 4: pollygo.v1.Dependence.sink:type_name -> pollygo.v1.AccessRef
 	4,  // 5: pollygo.v1.Dependence.distances:type_name -> pollygo.v1.Distance
-	22, // 6: pollygo.v1.CheckRequest.scop:type_name -> pollygo.v1.Scop
-	22, // 7: pollygo.v1.EditRequest.scop:type_name -> pollygo.v1.Scop
+	27, // 6: pollygo.v1.CheckRequest.scop:type_name -> pollygo.v1.Scop
+	27, // 7: pollygo.v1.EditRequest.scop:type_name -> pollygo.v1.Scop
 	9,  // 8: pollygo.v1.EditRequest.edits:type_name -> pollygo.v1.Edit
-	24, // 9: pollygo.v1.EditResponse.schedule:type_name -> pollygo.v1.Node
+	29, // 9: pollygo.v1.EditResponse.schedule:type_name -> pollygo.v1.Node
 	10, // 10: pollygo.v1.Edit.tile:type_name -> pollygo.v1.Tile
 	11, // 11: pollygo.v1.Edit.interchange:type_name -> pollygo.v1.Interchange
 	12, // 12: pollygo.v1.Edit.fuse:type_name -> pollygo.v1.Fuse
 	13, // 13: pollygo.v1.Edit.distribute:type_name -> pollygo.v1.Distribute
 	17, // 14: pollygo.v1.Edit.unroll:type_name -> pollygo.v1.Unroll
-	25, // 15: pollygo.v1.Edit.mark:type_name -> pollygo.v1.Loop
+	30, // 15: pollygo.v1.Edit.mark:type_name -> pollygo.v1.Loop
 	14, // 16: pollygo.v1.Edit.skew:type_name -> pollygo.v1.Skew
 	15, // 17: pollygo.v1.Edit.shift:type_name -> pollygo.v1.Shift
 	16, // 18: pollygo.v1.Edit.sink:type_name -> pollygo.v1.Sink
-	22, // 19: pollygo.v1.CountRequest.scop:type_name -> pollygo.v1.Scop
-	21, // 20: pollygo.v1.CountRequest.parameters:type_name -> pollygo.v1.CountRequest.ParametersEntry
+	27, // 19: pollygo.v1.CountRequest.scop:type_name -> pollygo.v1.Scop
+	26, // 20: pollygo.v1.CountRequest.parameters:type_name -> pollygo.v1.CountRequest.ParametersEntry
 	20, // 21: pollygo.v1.CountResponse.counts:type_name -> pollygo.v1.InstanceCount
-	1,  // 22: pollygo.v1.HostService.Dependences:input_type -> pollygo.v1.DependencesRequest
-	5,  // 23: pollygo.v1.HostService.Check:input_type -> pollygo.v1.CheckRequest
-	7,  // 24: pollygo.v1.HostService.Edit:input_type -> pollygo.v1.EditRequest
-	18, // 25: pollygo.v1.HostService.Count:input_type -> pollygo.v1.CountRequest
-	2,  // 26: pollygo.v1.HostService.Dependences:output_type -> pollygo.v1.DependencesResponse
-	6,  // 27: pollygo.v1.HostService.Check:output_type -> pollygo.v1.CheckResponse
-	8,  // 28: pollygo.v1.HostService.Edit:output_type -> pollygo.v1.EditResponse
-	19, // 29: pollygo.v1.HostService.Count:output_type -> pollygo.v1.CountResponse
-	26, // [26:30] is the sub-list for method output_type
-	22, // [22:26] is the sub-list for method input_type
-	22, // [22:22] is the sub-list for extension type_name
-	22, // [22:22] is the sub-list for extension extendee
-	0,  // [0:22] is the sub-list for field type_name
+	27, // 22: pollygo.v1.PlansRequest.scop:type_name -> pollygo.v1.Scop
+	23, // 23: pollygo.v1.PlansResponse.plans:type_name -> pollygo.v1.Plan
+	27, // 24: pollygo.v1.FollowRequest.scop:type_name -> pollygo.v1.Scop
+	23, // 25: pollygo.v1.FollowResponse.plan:type_name -> pollygo.v1.Plan
+	27, // 26: pollygo.v1.FollowResponse.scop:type_name -> pollygo.v1.Scop
+	1,  // 27: pollygo.v1.HostService.Dependences:input_type -> pollygo.v1.DependencesRequest
+	5,  // 28: pollygo.v1.HostService.Check:input_type -> pollygo.v1.CheckRequest
+	7,  // 29: pollygo.v1.HostService.Edit:input_type -> pollygo.v1.EditRequest
+	18, // 30: pollygo.v1.HostService.Count:input_type -> pollygo.v1.CountRequest
+	21, // 31: pollygo.v1.HostService.Plans:input_type -> pollygo.v1.PlansRequest
+	24, // 32: pollygo.v1.HostService.Follow:input_type -> pollygo.v1.FollowRequest
+	2,  // 33: pollygo.v1.HostService.Dependences:output_type -> pollygo.v1.DependencesResponse
+	6,  // 34: pollygo.v1.HostService.Check:output_type -> pollygo.v1.CheckResponse
+	8,  // 35: pollygo.v1.HostService.Edit:output_type -> pollygo.v1.EditResponse
+	19, // 36: pollygo.v1.HostService.Count:output_type -> pollygo.v1.CountResponse
+	22, // 37: pollygo.v1.HostService.Plans:output_type -> pollygo.v1.PlansResponse
+	25, // 38: pollygo.v1.HostService.Follow:output_type -> pollygo.v1.FollowResponse
+	33, // [33:39] is the sub-list for method output_type
+	27, // [27:33] is the sub-list for method input_type
+	27, // [27:27] is the sub-list for extension type_name
+	27, // [27:27] is the sub-list for extension extendee
+	0,  // [0:27] is the sub-list for field type_name
 }
 
 func init() { file_pollygo_v1_host_proto_init() }
@@ -1470,7 +1790,7 @@ func file_pollygo_v1_host_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_pollygo_v1_host_proto_rawDesc), len(file_pollygo_v1_host_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   21,
+			NumMessages:   26,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

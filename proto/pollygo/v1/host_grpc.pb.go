@@ -25,6 +25,8 @@ const (
 	HostService_Check_FullMethodName       = "/pollygo.v1.HostService/Check"
 	HostService_Edit_FullMethodName        = "/pollygo.v1.HostService/Edit"
 	HostService_Count_FullMethodName       = "/pollygo.v1.HostService/Count"
+	HostService_Plans_FullMethodName       = "/pollygo.v1.HostService/Plans"
+	HostService_Follow_FullMethodName      = "/pollygo.v1.HostService/Follow"
 )
 
 // HostServiceClient is the client API for HostService service.
@@ -45,6 +47,11 @@ type HostServiceClient interface {
 	Edit(ctx context.Context, in *EditRequest, opts ...grpc.CallOption) (*EditResponse, error)
 	// Count returns how often each statement runs.
 	Count(ctx context.Context, in *CountRequest, opts ...grpc.CallOption) (*CountResponse, error)
+	// Plans returns the best plans that the search finds. The SCoP must be in the order of the source.
+	Plans(ctx context.Context, in *PlansRequest, opts ...grpc.CallOption) (*PlansResponse, error)
+	// Follow prices a plan, and returns the SCoP that it makes of one in the order of the source, with the
+	// test of its sizes. It does not check that the plan is legal.
+	Follow(ctx context.Context, in *FollowRequest, opts ...grpc.CallOption) (*FollowResponse, error)
 }
 
 type hostServiceClient struct {
@@ -95,6 +102,26 @@ func (c *hostServiceClient) Count(ctx context.Context, in *CountRequest, opts ..
 	return out, nil
 }
 
+func (c *hostServiceClient) Plans(ctx context.Context, in *PlansRequest, opts ...grpc.CallOption) (*PlansResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(PlansResponse)
+	err := c.cc.Invoke(ctx, HostService_Plans_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *hostServiceClient) Follow(ctx context.Context, in *FollowRequest, opts ...grpc.CallOption) (*FollowResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(FollowResponse)
+	err := c.cc.Invoke(ctx, HostService_Follow_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // HostServiceServer is the server API for HostService service.
 // All implementations must embed UnimplementedHostServiceServer
 // for forward compatibility.
@@ -113,6 +140,11 @@ type HostServiceServer interface {
 	Edit(context.Context, *EditRequest) (*EditResponse, error)
 	// Count returns how often each statement runs.
 	Count(context.Context, *CountRequest) (*CountResponse, error)
+	// Plans returns the best plans that the search finds. The SCoP must be in the order of the source.
+	Plans(context.Context, *PlansRequest) (*PlansResponse, error)
+	// Follow prices a plan, and returns the SCoP that it makes of one in the order of the source, with the
+	// test of its sizes. It does not check that the plan is legal.
+	Follow(context.Context, *FollowRequest) (*FollowResponse, error)
 	mustEmbedUnimplementedHostServiceServer()
 }
 
@@ -134,6 +166,12 @@ func (UnimplementedHostServiceServer) Edit(context.Context, *EditRequest) (*Edit
 }
 func (UnimplementedHostServiceServer) Count(context.Context, *CountRequest) (*CountResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Count not implemented")
+}
+func (UnimplementedHostServiceServer) Plans(context.Context, *PlansRequest) (*PlansResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method Plans not implemented")
+}
+func (UnimplementedHostServiceServer) Follow(context.Context, *FollowRequest) (*FollowResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method Follow not implemented")
 }
 func (UnimplementedHostServiceServer) mustEmbedUnimplementedHostServiceServer() {}
 func (UnimplementedHostServiceServer) testEmbeddedByValue()                     {}
@@ -228,6 +266,42 @@ func _HostService_Count_Handler(srv interface{}, ctx context.Context, dec func(i
 	return interceptor(ctx, in, info, handler)
 }
 
+func _HostService_Plans_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(PlansRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(HostServiceServer).Plans(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: HostService_Plans_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(HostServiceServer).Plans(ctx, req.(*PlansRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _HostService_Follow_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(FollowRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(HostServiceServer).Follow(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: HostService_Follow_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(HostServiceServer).Follow(ctx, req.(*FollowRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // HostService_ServiceDesc is the grpc.ServiceDesc for HostService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -250,6 +324,14 @@ var HostService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "Count",
 			Handler:    _HostService_Count_Handler,
+		},
+		{
+			MethodName: "Plans",
+			Handler:    _HostService_Plans_Handler,
+		},
+		{
+			MethodName: "Follow",
+			Handler:    _HostService_Follow_Handler,
 		},
 	},
 	Streams:  []grpc.StreamDesc{},

@@ -136,6 +136,24 @@ class EditResponse(_message.Message):
     schedule: _model_pb2.Node
     def __init__(self, schedule: _Optional[_Union[_model_pb2.Node, _Mapping]] = ...) -> None: ...
 
+class FollowRequest(_message.Message):
+    __slots__ = ["plan", "run_id", "scop"]
+    PLAN_FIELD_NUMBER: _ClassVar[int]
+    RUN_ID_FIELD_NUMBER: _ClassVar[int]
+    SCOP_FIELD_NUMBER: _ClassVar[int]
+    plan: str
+    run_id: int
+    scop: _model_pb2.Scop
+    def __init__(self, run_id: _Optional[int] = ..., scop: _Optional[_Union[_model_pb2.Scop, _Mapping]] = ..., plan: _Optional[str] = ...) -> None: ...
+
+class FollowResponse(_message.Message):
+    __slots__ = ["plan", "scop"]
+    PLAN_FIELD_NUMBER: _ClassVar[int]
+    SCOP_FIELD_NUMBER: _ClassVar[int]
+    plan: Plan
+    scop: _model_pb2.Scop
+    def __init__(self, plan: _Optional[_Union[Plan, _Mapping]] = ..., scop: _Optional[_Union[_model_pb2.Scop, _Mapping]] = ...) -> None: ...
+
 class Fuse(_message.Message):
     __slots__ = ["shift"]
     SHIFT_FIELD_NUMBER: _ClassVar[int]
@@ -155,6 +173,32 @@ class Interchange(_message.Message):
     ORDER_FIELD_NUMBER: _ClassVar[int]
     order: _containers.RepeatedScalarFieldContainer[int]
     def __init__(self, order: _Optional[_Iterable[int]] = ...) -> None: ...
+
+class Plan(_message.Message):
+    __slots__ = ["cycles", "gain", "text"]
+    CYCLES_FIELD_NUMBER: _ClassVar[int]
+    GAIN_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    cycles: float
+    gain: float
+    text: str
+    def __init__(self, text: _Optional[str] = ..., cycles: _Optional[float] = ..., gain: _Optional[float] = ...) -> None: ...
+
+class PlansRequest(_message.Message):
+    __slots__ = ["count", "run_id", "scop"]
+    COUNT_FIELD_NUMBER: _ClassVar[int]
+    RUN_ID_FIELD_NUMBER: _ClassVar[int]
+    SCOP_FIELD_NUMBER: _ClassVar[int]
+    count: int
+    run_id: int
+    scop: _model_pb2.Scop
+    def __init__(self, run_id: _Optional[int] = ..., scop: _Optional[_Union[_model_pb2.Scop, _Mapping]] = ..., count: _Optional[int] = ...) -> None: ...
+
+class PlansResponse(_message.Message):
+    __slots__ = ["plans"]
+    PLANS_FIELD_NUMBER: _ClassVar[int]
+    plans: _containers.RepeatedCompositeFieldContainer[Plan]
+    def __init__(self, plans: _Optional[_Iterable[_Union[Plan, _Mapping]]] = ...) -> None: ...
 
 class Shift(_message.Message):
     __slots__ = ["iterations"]
