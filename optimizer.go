@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/polly-go/polly-go/internal/profile"
+	"github.com/polly-go/polly-go/internal/analysis/profile"
 	"github.com/polly-go/polly-go/internal/scop/moves"
 	"github.com/polly-go/polly-go/ir"
 	"github.com/polly-go/polly-go/pipeline"

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/polly-go/polly-go/internal/report/digest"
+	"github.com/polly-go/polly-go/internal/command/report/digest"
 	"github.com/polly-go/polly-go/ir"
 	"github.com/polly-go/polly-go/pipeline"
 )

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	pollygo "github.com/polly-go/polly-go"
-	"github.com/polly-go/polly-go/internal/testkit"
+	"github.com/polly-go/polly-go/internal/dev/testkit"
 )
 
 func ExampleOptimize() {

@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/polly-go/polly-go/internal/profile"
+	"github.com/polly-go/polly-go/internal/analysis/profile"
 	"github.com/polly-go/polly-go/pipeline"
 )
 

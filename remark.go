@@ -1,8 +1,8 @@
 package pollygo
 
 import (
-	"github.com/polly-go/polly-go/internal/remark"
-	"github.com/polly-go/polly-go/internal/report/digest"
+	"github.com/polly-go/polly-go/internal/base/remark"
+	"github.com/polly-go/polly-go/internal/command/report/digest"
 )
 
 // A Kind says whether a remark reports a change, a refusal or a finding.

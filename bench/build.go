@@ -13,7 +13,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/polly-go/polly-go/internal/toolchain"
+	"github.com/polly-go/polly-go/internal/dev/toolchain"
 )
 
 // A builder turns kernels into programs.

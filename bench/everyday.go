@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/polly-go/polly-go/internal/toolchain"
+	"github.com/polly-go/polly-go/internal/dev/toolchain"
 )
 
 // twinSuffix ends the name of a twin: the same program, transformed in its source, with the same results.

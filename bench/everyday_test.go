@@ -5,8 +5,8 @@ import (
 	"regexp"
 	"testing"
 
-	"github.com/polly-go/polly-go/internal/testkit"
-	"github.com/polly-go/polly-go/internal/toolchain"
+	"github.com/polly-go/polly-go/internal/dev/testkit"
+	"github.com/polly-go/polly-go/internal/dev/toolchain"
 )
 
 // These programs stand for one way each in which the wrapper gains with its default pipeline.

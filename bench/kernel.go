@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/polly-go/polly-go/internal/toolchain"
+	"github.com/polly-go/polly-go/internal/dev/toolchain"
 )
 
 // A kernel is one source file, bench/kernels/GROUP/NAME.EXT.

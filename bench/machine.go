@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/polly-go/polly-go/internal/toolchain"
+	"github.com/polly-go/polly-go/internal/dev/toolchain"
 )
 
 // A machine is the hardware and the tools that figures were measured with. What is absent is empty.

@@ -17,7 +17,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/polly-go/polly-go/internal/toolchain"
+	"github.com/polly-go/polly-go/internal/dev/toolchain"
 )
 
 // options holds the command line.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/polly-go/polly-go/internal/toolchain"
+	"github.com/polly-go/polly-go/internal/dev/toolchain"
 )
 
 // runLimit ends a program that hangs.

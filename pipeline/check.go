@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/polly-go/polly-go/internal/remark"
+	"github.com/polly-go/polly-go/internal/base/remark"
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/internal/scop/dataflow"
 	"github.com/polly-go/polly-go/internal/scop/legal"

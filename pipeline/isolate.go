@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/polly-go/polly-go/internal/isl"
-	"github.com/polly-go/polly-go/internal/remark"
+	"github.com/polly-go/polly-go/internal/base/isl"
+	"github.com/polly-go/polly-go/internal/base/remark"
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/ir"
 )

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/polly-go/polly-go/internal/analysis/alias"
-	"github.com/polly-go/polly-go/internal/remark"
+	"github.com/polly-go/polly-go/internal/base/remark"
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/ir"
 )

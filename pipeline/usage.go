@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/polly-go/polly-go/internal/analysis/cfg"
+	"github.com/polly-go/polly-go/internal/analysis/profile"
 	"github.com/polly-go/polly-go/internal/analysis/source"
-	"github.com/polly-go/polly-go/internal/profile"
-	"github.com/polly-go/polly-go/internal/remark"
+	"github.com/polly-go/polly-go/internal/base/remark"
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/ir"
 )

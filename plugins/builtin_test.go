@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/polly-go/polly-go/internal/testkit"
+	"github.com/polly-go/polly-go/internal/dev/testkit"
 )
 
 // builtinNames reads the table of passes, so that a new pass is held to these tests too.

@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/polly-go/polly-go/internal/testkit"
+	"github.com/polly-go/polly-go/internal/dev/testkit"
 	"github.com/polly-go/polly-go/plugins/host"
 	"github.com/polly-go/polly-go/plugins/sdk"
 )

@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"testing"
 
-	"github.com/polly-go/polly-go/internal/testkit"
+	"github.com/polly-go/polly-go/internal/dev/testkit"
 )
 
 // exported returns the path of the one file in dir whose name starts with prefix.

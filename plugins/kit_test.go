@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/polly-go/polly-go/internal/testkit"
+	"github.com/polly-go/polly-go/internal/dev/testkit"
 )
 
 // kernels returns a kit and the IR of testdata/kernels.c.

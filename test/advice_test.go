@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/polly-go/polly-go/internal/testkit"
+	"github.com/polly-go/polly-go/internal/dev/testkit"
 )
 
 // columnWalk gains from an interchange, unless one of its holes stands in the way.

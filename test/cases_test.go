@@ -5,7 +5,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/polly-go/polly-go/internal/testkit"
+	"github.com/polly-go/polly-go/internal/dev/testkit"
 )
 
 // backEnd optimizes, so that a false promise in the output's flags or metadata shows. It does not

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/polly-go/polly-go/internal/testkit"
+	"github.com/polly-go/polly-go/internal/dev/testkit"
 )
 
 // The corpus is the inputs of LLVM Polly's tests. They are fragments that cannot run, so the

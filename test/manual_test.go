@@ -8,11 +8,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/polly-go/polly-go/internal/testkit"
+	"github.com/polly-go/polly-go/internal/dev/testkit"
 )
 
-// elsewhere matches the examples that need more than a source file. The tests of internal/driver and
-// internal/report follow those with ccache, distcc and opt-viewer.
+// elsewhere matches the examples that need more than a source file. The tests of internal/command/driver and
+// internal/command/report follow those with ccache, distcc and opt-viewer.
 var elsewhere = regexp.MustCompile(`make demo|ccache|opt-viewer`)
 
 // The tests of plugins follow docs/plugins.md.

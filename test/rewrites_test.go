@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/polly-go/polly-go/internal/testkit"
+	"github.com/polly-go/polly-go/internal/dev/testkit"
 )
 
 // A program is a kernel on three square matrices, with a hole for each thing that a harmless rewrite changes.

@@ -11,9 +11,9 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/polly-go/polly-go/internal/remark"
-	"github.com/polly-go/polly-go/internal/report"
-	"github.com/polly-go/polly-go/internal/report/digest"
+	"github.com/polly-go/polly-go/internal/base/remark"
+	"github.com/polly-go/polly-go/internal/command/report"
+	"github.com/polly-go/polly-go/internal/command/report/digest"
 	"github.com/polly-go/polly-go/ir"
 	"github.com/polly-go/polly-go/pipeline"
 )

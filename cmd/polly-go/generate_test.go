@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/polly-go/polly-go/internal/testkit"
+	"github.com/polly-go/polly-go/internal/dev/testkit"
 )
 
 func TestTheManualPageIsSound(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/polly-go/polly-go/internal/testkit"
+	"github.com/polly-go/polly-go/internal/dev/testkit"
 )
 
 const modulePath = "github.com/polly-go/polly-go/"
@@ -16,12 +16,12 @@ const library = ""
 // layers lists the parts of the module from the bottom up.
 func layers() [][]string {
 	return [][]string{
-		{"ir", "internal/isl", "internal/remark", "proto", "internal/toolchain"},
+		{"ir", "internal/base", "proto", "internal/dev/toolchain"},
 		{"internal/analysis"},
-		{"internal/scop", "internal/driver", "internal/profile"},
+		{"internal/scop"},
 		{"pipeline"},
-		{"passes", "plugins", "internal/report", "internal/tune"},
-		{library, "internal/testkit"},
+		{"passes", "plugins", "internal/command"},
+		{library, "internal/dev/testkit"},
 		{"cmd", "bench", "test", "examples", "scripts", "plugins/internal/sample"},
 	}
 }
@@ -75,7 +75,7 @@ func TestImportsPointDown(t *testing.T) {
 
 func TestWhatMustStayOutOfAProgram(t *testing.T) {
 	dependencies := ownPackages(t, "Deps")
-	for pkg, banned := range map[string]string{"cmd/polly-go": "internal/toolchain", "plugins/sdk": "internal/isl"} {
+	for pkg, banned := range map[string]string{"cmd/polly-go": "internal/dev/toolchain", "plugins/sdk": "internal/base/isl"} {
 		if deps := dependencies[pkg]; len(deps) == 0 || slices.Contains(deps, banned) {
 			t.Errorf("%s must do without %s; it needs %v", pkg, banned, deps)
 		}

@@ -9,7 +9,7 @@ import (
 	"os"
 	"runtime/debug"
 
-	"github.com/polly-go/polly-go/internal/driver"
+	"github.com/polly-go/polly-go/internal/command/driver"
 	"github.com/polly-go/polly-go/plugins/host"
 )
 

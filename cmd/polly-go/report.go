@@ -11,8 +11,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/polly-go/polly-go/internal/profile"
-	"github.com/polly-go/polly-go/internal/report"
+	"github.com/polly-go/polly-go/internal/analysis/profile"
+	"github.com/polly-go/polly-go/internal/command/report"
 )
 
 // reportOptions holds the flags of polly-go report.

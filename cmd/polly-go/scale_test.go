@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/polly-go/polly-go/internal/testkit"
+	"github.com/polly-go/polly-go/internal/dev/testkit"
 )
 
 // These benchmarks run the real command. Each reports CPU time and peak memory at two sizes ten

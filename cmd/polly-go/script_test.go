@@ -7,7 +7,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/polly-go/polly-go/internal/testkit"
+	"github.com/polly-go/polly-go/internal/dev/testkit"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"polly-go": main}) }

@@ -10,7 +10,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/polly-go/polly-go/internal/tune"
+	"github.com/polly-go/polly-go/internal/command/tune"
 )
 
 // tuneOptions holds the flags of polly-go tune.

@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 
 	pollygo "github.com/polly-go/polly-go"
-	"github.com/polly-go/polly-go/internal/driver"
-	"github.com/polly-go/polly-go/internal/profile"
+	"github.com/polly-go/polly-go/internal/analysis/profile"
+	"github.com/polly-go/polly-go/internal/command/driver"
 )
 
 // inspectWrapperFlags is the [driver.Inspector] of this program's flags.

@@ -1,7 +1,7 @@
 package scop
 
 import (
-	"github.com/polly-go/polly-go/internal/remark"
+	"github.com/polly-go/polly-go/internal/base/remark"
 	"github.com/polly-go/polly-go/ir"
 )
 

@@ -3,7 +3,7 @@ package scop
 import (
 	"slices"
 
-	"github.com/polly-go/polly-go/internal/isl"
+	"github.com/polly-go/polly-go/internal/base/isl"
 	"github.com/polly-go/polly-go/ir"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/polly-go/polly-go/internal/isl"
+	"github.com/polly-go/polly-go/internal/base/isl"
 )
 
 // A Node is a part of the schedule tree: a leaf, a loop, or with neither a plain sequence.

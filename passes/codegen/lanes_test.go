@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"testing"
 
-	"github.com/polly-go/polly-go/internal/toolchain"
+	"github.com/polly-go/polly-go/internal/dev/toolchain"
 )
 
 func TestAnyBodyRunsInLanesWithTheSameBits(t *testing.T) {

@@ -9,8 +9,8 @@ import (
 
 	"github.com/polly-go/polly-go/internal/analysis/cfg"
 	"github.com/polly-go/polly-go/internal/analysis/platform"
-	"github.com/polly-go/polly-go/internal/profile"
-	"github.com/polly-go/polly-go/internal/remark"
+	"github.com/polly-go/polly-go/internal/analysis/profile"
+	"github.com/polly-go/polly-go/internal/base/remark"
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/internal/scop/nest"
 	"github.com/polly-go/polly-go/ir"

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/polly-go/polly-go/internal/testkit"
-	"github.com/polly-go/polly-go/internal/toolchain"
+	"github.com/polly-go/polly-go/internal/dev/testkit"
+	"github.com/polly-go/polly-go/internal/dev/toolchain"
 )
 
 func TestSelfCheckPassesInEveryLanguage(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/polly-go/polly-go/internal/remark"
+	"github.com/polly-go/polly-go/internal/base/remark"
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/internal/scop/dataflow"
 	"github.com/polly-go/polly-go/pipeline"

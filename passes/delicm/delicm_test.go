@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/polly-go/polly-go/internal/testkit"
-	"github.com/polly-go/polly-go/internal/testkit/modelkit"
+	"github.com/polly-go/polly-go/internal/dev/testkit"
+	"github.com/polly-go/polly-go/internal/dev/testkit/modelkit"
 	"github.com/polly-go/polly-go/passes/delicm"
 	"github.com/polly-go/polly-go/passes/optree"
 	"github.com/polly-go/polly-go/passes/simplify"

@@ -5,13 +5,13 @@ import (
 	"regexp"
 	"testing"
 
-	"github.com/polly-go/polly-go/internal/isl"
-	"github.com/polly-go/polly-go/internal/remark"
+	"github.com/polly-go/polly-go/internal/base/isl"
+	"github.com/polly-go/polly-go/internal/base/remark"
+	"github.com/polly-go/polly-go/internal/dev/testkit"
+	"github.com/polly-go/polly-go/internal/dev/testkit/modelkit"
+	"github.com/polly-go/polly-go/internal/dev/toolchain"
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/internal/scop/dataflow"
-	"github.com/polly-go/polly-go/internal/testkit"
-	"github.com/polly-go/polly-go/internal/testkit/modelkit"
-	"github.com/polly-go/polly-go/internal/toolchain"
 	"github.com/polly-go/polly-go/passes/expander"
 	"github.com/polly-go/polly-go/pipeline"
 )

@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/polly-go/polly-go/internal/isl"
-	"github.com/polly-go/polly-go/internal/remark"
+	"github.com/polly-go/polly-go/internal/base/isl"
+	"github.com/polly-go/polly-go/internal/base/remark"
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/internal/scop/detect"
 	"github.com/polly-go/polly-go/pipeline"

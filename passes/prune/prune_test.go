@@ -4,7 +4,7 @@ import (
 	"maps"
 	"testing"
 
-	"github.com/polly-go/polly-go/internal/testkit"
+	"github.com/polly-go/polly-go/internal/dev/testkit"
 )
 
 func TestDropsWhatCannotGain(t *testing.T) {

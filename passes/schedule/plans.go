@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/polly-go/polly-go/internal/analysis/cfg"
-	"github.com/polly-go/polly-go/internal/isl"
-	"github.com/polly-go/polly-go/internal/remark"
+	"github.com/polly-go/polly-go/internal/base/isl"
+	"github.com/polly-go/polly-go/internal/base/remark"
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/internal/scop/legal"
 	"github.com/polly-go/polly-go/internal/scop/moves"

@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"testing"
 
-	"github.com/polly-go/polly-go/internal/testkit"
+	"github.com/polly-go/polly-go/internal/dev/testkit"
 )
 
 const floatProduct = `

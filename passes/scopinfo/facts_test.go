@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/polly-go/polly-go/internal/testkit"
+	"github.com/polly-go/polly-go/internal/dev/testkit"
 )
 
 // Each program would print something else if the model trusted a fact of the IR further than it holds.

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/polly-go/polly-go/internal/isl"
+	"github.com/polly-go/polly-go/internal/base/isl"
+	"github.com/polly-go/polly-go/internal/dev/testkit"
 	"github.com/polly-go/polly-go/internal/scop"
-	"github.com/polly-go/polly-go/internal/testkit"
 	"github.com/polly-go/polly-go/ir"
 	"github.com/polly-go/polly-go/passes/codegen"
 	"github.com/polly-go/polly-go/passes/scopdetect"

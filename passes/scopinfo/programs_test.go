@@ -9,9 +9,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/polly-go/polly-go/internal/dev/testkit"
+	"github.com/polly-go/polly-go/internal/dev/toolchain"
 	"github.com/polly-go/polly-go/internal/scop"
-	"github.com/polly-go/polly-go/internal/testkit"
-	"github.com/polly-go/polly-go/internal/toolchain"
 )
 
 // claims returns the comments of a source file that start with verb, as pairs of a function and a word.

@@ -3,8 +3,8 @@ package simplify_test
 import (
 	"testing"
 
-	"github.com/polly-go/polly-go/internal/testkit"
-	"github.com/polly-go/polly-go/internal/testkit/modelkit"
+	"github.com/polly-go/polly-go/internal/dev/testkit"
+	"github.com/polly-go/polly-go/internal/dev/testkit/modelkit"
 	"github.com/polly-go/polly-go/passes/simplify"
 	"github.com/polly-go/polly-go/pipeline"
 )

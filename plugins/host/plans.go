@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/polly-go/polly-go/internal/isl"
+	"github.com/polly-go/polly-go/internal/base/isl"
 	"github.com/polly-go/polly-go/internal/scop/moves"
 	"github.com/polly-go/polly-go/internal/scop/search"
 	"github.com/polly-go/polly-go/plugins/internal/wire"

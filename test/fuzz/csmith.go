@@ -10,7 +10,7 @@ import (
 	"regexp"
 	"time"
 
-	"github.com/polly-go/polly-go/internal/toolchain"
+	"github.com/polly-go/polly-go/internal/dev/toolchain"
 )
 
 // csmithLimit is how long one of Csmith's programs may run. Some never end.

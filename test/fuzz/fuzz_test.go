@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/polly-go/polly-go/internal/testkit"
+	"github.com/polly-go/polly-go/internal/dev/testkit"
 )
 
 func newTestLab(t *testing.T, pollyGo string) *lab {

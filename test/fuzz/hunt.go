@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/polly-go/polly-go/internal/toolchain"
+	"github.com/polly-go/polly-go/internal/dev/toolchain"
 )
 
 // A hunt tries the programs of consecutive seeds.

@@ -14,8 +14,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/polly-go/polly-go/internal/testkit"
-	"github.com/polly-go/polly-go/internal/toolchain"
+	"github.com/polly-go/polly-go/internal/dev/testkit"
+	"github.com/polly-go/polly-go/internal/dev/toolchain"
 	"github.com/polly-go/polly-go/test/fuzz/internal/loopgen"
 )
 

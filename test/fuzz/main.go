@@ -18,7 +18,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/polly-go/polly-go/internal/toolchain"
+	"github.com/polly-go/polly-go/internal/dev/toolchain"
 	"github.com/polly-go/polly-go/test/fuzz/internal/loopgen"
 )
 

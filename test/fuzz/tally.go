@@ -8,7 +8,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/polly-go/polly-go/internal/toolchain"
+	"github.com/polly-go/polly-go/internal/dev/toolchain"
 )
 
 // A subject is what a hunt can write: programs in a language or, without one, bare nests.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/polly-go/polly-go/internal/analysis/alias"
-	"github.com/polly-go/polly-go/internal/remark"
+	"github.com/polly-go/polly-go/internal/base/remark"
 	"github.com/polly-go/polly-go/ir"
 )
 

@@ -3,7 +3,7 @@ package dataflow
 import (
 	"slices"
 
-	"github.com/polly-go/polly-go/internal/isl"
+	"github.com/polly-go/polly-go/internal/base/isl"
 	"github.com/polly-go/polly-go/internal/scop"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/polly-go/polly-go/internal/analysis/cfg"
 	"github.com/polly-go/polly-go/internal/analysis/source"
-	"github.com/polly-go/polly-go/internal/remark"
+	"github.com/polly-go/polly-go/internal/base/remark"
 	"github.com/polly-go/polly-go/ir"
 )
 

@@ -1,7 +1,7 @@
 package expansion
 
 import (
-	"github.com/polly-go/polly-go/internal/isl"
+	"github.com/polly-go/polly-go/internal/base/isl"
 	"github.com/polly-go/polly-go/internal/scop"
 )
 

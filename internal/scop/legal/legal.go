@@ -12,7 +12,7 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/polly-go/polly-go/internal/isl"
+	"github.com/polly-go/polly-go/internal/base/isl"
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/internal/scop/dataflow"
 )

@@ -1,6 +1,6 @@
 package looptree
 
-import "github.com/polly-go/polly-go/internal/isl"
+import "github.com/polly-go/polly-go/internal/base/isl"
 
 // An Expr gives the iteration of a loop for the instances of one statement.
 type Expr struct {

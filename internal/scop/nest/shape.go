@@ -3,7 +3,7 @@ package nest
 import (
 	"slices"
 
-	"github.com/polly-go/polly-go/internal/isl"
+	"github.com/polly-go/polly-go/internal/base/isl"
 )
 
 // ExtremeAtEnds reports whether, over any range of name, e is at one end of the range at its

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/polly-go/polly-go/internal/isl"
-	"github.com/polly-go/polly-go/internal/remark"
+	"github.com/polly-go/polly-go/internal/base/isl"
+	"github.com/polly-go/polly-go/internal/base/remark"
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/ir"
 	pb "github.com/polly-go/polly-go/proto/pollygo/v1"

@@ -3,7 +3,7 @@ package wire
 import (
 	"slices"
 
-	"github.com/polly-go/polly-go/internal/remark"
+	"github.com/polly-go/polly-go/internal/base/remark"
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/ir"
 	pb "github.com/polly-go/polly-go/proto/pollygo/v1"

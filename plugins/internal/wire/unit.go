@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/polly-go/polly-go/internal/remark"
+	"github.com/polly-go/polly-go/internal/base/remark"
 	"github.com/polly-go/polly-go/ir"
 	"github.com/polly-go/polly-go/pipeline"
 	pb "github.com/polly-go/polly-go/proto/pollygo/v1"

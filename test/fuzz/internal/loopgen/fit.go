@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/polly-go/polly-go/internal/toolchain"
+	"github.com/polly-go/polly-go/internal/dev/toolchain"
 )
 
 // The first of a program's runs have tiny sizes, and the last has the largest.

@@ -3,7 +3,7 @@ package loopgen
 import (
 	"slices"
 
-	"github.com/polly-go/polly-go/internal/toolchain"
+	"github.com/polly-go/polly-go/internal/dev/toolchain"
 )
 
 // furnish turns nests into a program: it chooses containers and idioms, and adds helpers and checks.

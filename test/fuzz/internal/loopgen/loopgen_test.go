@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/polly-go/polly-go/internal/testkit"
-	"github.com/polly-go/polly-go/internal/toolchain"
+	"github.com/polly-go/polly-go/internal/dev/testkit"
+	"github.com/polly-go/polly-go/internal/dev/toolchain"
 )
 
 // Unsigned wrapping is defined, and the programs use it on data; all else that the sanitizer knows traps.

@@ -3,7 +3,7 @@ package loopgen
 import (
 	"cmp"
 
-	"github.com/polly-go/polly-go/internal/toolchain"
+	"github.com/polly-go/polly-go/internal/dev/toolchain"
 )
 
 // An operator is defined for all operands, so that shrinking may replace any of them.

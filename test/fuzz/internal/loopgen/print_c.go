@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/polly-go/polly-go/internal/toolchain"
+	"github.com/polly-go/polly-go/internal/dev/toolchain"
 )
 
 // cDialect prints C, and what C++ shares with it.

@@ -3,7 +3,7 @@ package loopgen
 import (
 	"slices"
 
-	"github.com/polly-go/polly-go/internal/toolchain"
+	"github.com/polly-go/polly-go/internal/dev/toolchain"
 )
 
 func (w *printer) isCollapsible(l loop) bool {

@@ -15,7 +15,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/polly-go/polly-go/internal/toolchain"
+	"github.com/polly-go/polly-go/internal/dev/toolchain"
 )
 
 // Runtime holds the files runtime/fuzz.*, which programs include, and runtime/runtime.c, which runs them.

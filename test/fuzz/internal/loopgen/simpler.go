@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/polly-go/polly-go/internal/toolchain"
+	"github.com/polly-go/polly-go/internal/dev/toolchain"
 )
 
 // Simpler returns the programs that one simplification makes of p, the shortest first.
