@@ -19,6 +19,8 @@ type Scope struct {
 	Region flow.Region
 	// Boxed loops have no counter.
 	Boxed map[*cfg.Loop]bool
+	// Avoided blocks are taken never to run.
+	Avoided map[*ir.Block]bool
 	// Varying loads are not taken to be invariant.
 	Varying map[*ir.Instr]bool
 	// Local are the objects that the region makes and gives up itself. Each counts as one that is always there.

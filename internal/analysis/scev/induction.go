@@ -176,6 +176,8 @@ func (w *stepWalker) throughPhi(phi *ir.Instr) (Expr, bool) {
 	switch {
 	case phi == w.phi:
 		return constant(0), true
+	case inner == nil && w.e.soleInput(phi) != nil:
+		return w.distance(w.e.soleInput(phi))
 	case inner == nil:
 		return w.throughJoin(phi)
 	case inner == w.loop, w.e.Boxed[inner], w.e.Func.Preheader(inner) == nil:

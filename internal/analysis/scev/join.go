@@ -67,6 +67,10 @@ func (w *pathWalker) block(b *ir.Block) Test {
 }
 
 func (e *Evolution) describeJoin(phi *ir.Instr) (Expr, bool) {
+	if v := e.soleInput(phi); v != nil {
+		x := e.Of(v)
+		return x, x.Static()
+	}
 	last := len(phi.Args) - 1
 	x := e.Of(phi.Args[last])
 	var ways []Test
@@ -99,4 +103,15 @@ func (e *Evolution) testPhi(phi *ir.Instr) Test {
 		t = choose(way, e.Test(phi.Args[i]), t)
 	}
 	return t
+}
+
+// soleInput returns the value of a PHI whose other one comes from an avoided block, or nil. Such is the buffer
+// of a vector after a push, which might have had to grow it.
+func (e *Evolution) soleInput(phi *ir.Instr) ir.Value {
+	if len(phi.Args) != 2 || e.Avoided[phi.Targets[0]] == e.Avoided[phi.Targets[1]] {
+		return nil
+	} else if e.Avoided[phi.Targets[0]] {
+		return phi.Args[1]
+	}
+	return phi.Args[0]
 }

@@ -50,7 +50,7 @@ func (f *Finder) Analyse(region flow.Region) (*Shape, *Refusal) {
 		return nil, refusal
 	}
 	// Boxing a loop or distrusting a load changes what other values are, so start again after either.
-	scope := scev.Scope{Func: f.Func, Region: region, Boxed: map[*cfg.Loop]bool{}, Varying: map[*ir.Instr]bool{}, Claimed: f.Claimed, Local: s.locals}
+	scope := scev.Scope{Func: f.Func, Region: region, Boxed: map[*cfg.Loop]bool{}, Varying: map[*ir.Instr]bool{}, Claimed: f.Claimed, Local: s.locals, Avoided: s.Avoided}
 	scope.Lengths = findLengths(scope)
 	for {
 		before := len(scope.Boxed) + len(scope.Varying)
