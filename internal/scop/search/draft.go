@@ -44,6 +44,17 @@ func (d *draft) do(action moves.Action) *draft {
 	return d.apply(moves.Move{Statement: d.heaviest.label, Action: action})
 }
 
+// outermost puts a loop along x around all others. That it carried nothing inside them does not make it parallel there.
+func (d *draft) outermost(x *axis) *draft {
+	d.order(d.align(x))
+	if l := d.tree.Loop; l != nil && l.Parallel && !x.parallel {
+		sequential := *l
+		sequential.Parallel = false
+		d.tree = looptree.Around(d.tree.Body(), &sequential)
+	}
+	return d
+}
+
 // knowParallel tells the cost model what the dependences have shown. It is no part of the plan.
 func (d *draft) knowParallel(loop string) {
 	d.tree = mustApply(d.tree, moves.Move{Statement: d.heaviest.label, Action: moves.Parallel{Loop: loop}})

@@ -81,8 +81,7 @@ func hoist(s *site, c *choice) {
 }
 
 func (s *site) hoisted(x *axis) *draft {
-	d := s.draft()
-	return d.order(d.align(x)).inside(1, s.g.within(x), s.strip, (*site).plan)
+	return s.draft().outermost(x).inside(1, s.g.within(x), s.strip, (*site).plan)
 }
 
 // extent returns the most values that the coordinates take within the outer loops.

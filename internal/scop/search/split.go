@@ -44,7 +44,7 @@ func splitAtTiles(s *site, c *choice) {
 			}
 			d := s.draft()
 			if size == 1 {
-				d.order(d.align(x))
+				d.outermost(x)
 			} else {
 				d.order(d.tileAll(x, size))
 			}
