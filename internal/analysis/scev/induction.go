@@ -12,7 +12,7 @@ func (e *Evolution) describePhi(phi *ir.Instr) (Expr, bool) {
 	if l == nil {
 		return e.describeJoin(phi)
 	}
-	if e.Boxed[l] || e.Func.Preheader(l) == nil {
+	if e.Boxed[l] || e.Avoided[l.Header] || e.Func.Preheader(l) == nil {
 		return Expr{}, false
 	}
 	start, next := e.Of(cfg.Incoming(phi, e.Func.Preheader(l))), cfg.Incoming(phi, l.Latches[0])
