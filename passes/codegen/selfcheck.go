@@ -205,7 +205,9 @@ func (x *rehearsal) noteWrite(in *ir.Instr, pointer, bytes ir.Value, elem *ir.Ty
 	}
 	w := written{address: x.value(pointer), object: x.value(object), name: x.names.Of(object), bytes: bytes, elem: elem}
 	for _, array := range x.s.Arrays {
-		if array.Base != nil && slices.ContainsFunc(objects, func(v ir.Value) bool { return ir.SameValue(v, alias.Object(array.Base)) }) {
+		// A vector's buffer is itself a choice, between an allocation and null.
+		if array.Base != nil && (ir.SameValue(alias.Object(pointer), alias.Object(array.Base)) ||
+			slices.ContainsFunc(objects, func(v ir.Value) bool { return ir.SameValue(v, alias.Object(array.Base)) })) {
 			w.temporary, w.elem = w.temporary || !array.LiveOut, cmp.Or(w.elem, array.Elem)
 		}
 	}
