@@ -12,7 +12,8 @@ func TestTrialGoesBackToAFasterOriginal(t *testing.T) {
 		t.Skip("trials are for x86-64")
 	}
 	t.Parallel()
-	const calls = 500
+	// The longest wait, and half of the calls that then take turns.
+	const calls, mostOfNewCode = 500, 320 + 28/2
 	b := newBuild(t, "trial.c", "-Wl,--wrap=malloc")
 	want := b.Run(b.plain()).Stdout
 	callsOfNewCode := func(flags ...string) int {
@@ -28,7 +29,7 @@ func TestTrialGoesBackToAFasterOriginal(t *testing.T) {
 		return count
 	}
 	without, with := callsOfNewCode("-no-trials"), callsOfNewCode()
-	if without < calls || with == 0 || with > without*320/calls {
+	if without < calls || with == 0 || with > without*mostOfNewCode/calls {
 		t.Errorf("new code allocated %d times with trials, and %d times without", with, without)
 	}
 }

@@ -136,7 +136,8 @@ func TestMemoryUnderAddressSanitizer(t *testing.T) {
 			runs := toolchain.ParseRuns(got.Stderr)[kernel.Name]
 			optimized, original = optimized+runs.Optimized, original+runs.Original
 		}
-		if optimized == 0 || c.fallsBack != (original > 0) {
+		// Each kernel is called once with negative sizes, which the guard may leave to the original.
+		if optimized == 0 || c.fallsBack != (original > len(expandable())) {
 			t.Errorf("%s: the new code ran %d times and the original %d times", c.name, optimized, original)
 		}
 	}
