@@ -93,7 +93,7 @@ func run(ctx context.Context, args []string, stdout, progress io.Writer) error {
 
 	results := report{machine: b.machine, args: args, compilers: compilers}
 	for i, k := range kernels {
-		fmt.Fprintf(progress, "[%2d/%d] %-16s", i+1, len(kernels), k.name)
+		fmt.Fprintf(progress, "[%2d/%d] %-25s", i+1, len(kernels), k.name)
 		if _, err := b.llvm.Compiler(ctx, k.language()); err != nil {
 			fmt.Fprintln(progress, "skipped:", err)
 			continue

@@ -14,7 +14,14 @@ type quantity func(*cell) float64
 func runSeconds(c *cell) float64     { return c.seconds }
 func compileSeconds(c *cell) float64 { return c.CompileSeconds }
 func codeKiB(c *cell) float64        { return float64(c.CodeBytes) / 1024 }
-func peakMiB(c *cell) float64        { return float64(c.peakKiB) / 1024 }
+
+// peakMiB has no figure for a whole program, which does not report its memory.
+func peakMiB(c *cell) float64 {
+	if c.peakKiB == 0 {
+		return math.NaN()
+	}
+	return float64(c.peakKiB) / 1024
+}
 
 // of returns the quantity for one compiler.
 func (q quantity) of(name string) figure {
