@@ -238,7 +238,12 @@ func (g *guard) widen(bad isl.BasicSet, runs isl.Set) isl.Set {
 	}
 	usual = usual.Intersect(g.facts)
 	wide := g.b.a.Set("{ : }")
-	for _, c := range bad.Constraints() {
+	// Only a set whose quotients are explicit has a list of constraints.
+	explicit := bad.ToSet().ComputeDivs().BasicSets()
+	if len(explicit) != 1 {
+		return bad.ToSet()
+	}
+	for _, c := range explicit[0].Constraints() {
 		if holds := c.ToBasicSet().ToSet(); !usual.IsSubset(holds) {
 			wide = wide.Intersect(holds)
 		}
