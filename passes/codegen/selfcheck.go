@@ -204,10 +204,10 @@ func (x *rehearsal) noteWrite(in *ir.Instr, pointer, bytes ir.Value, elem *ir.Ty
 		object = objects[0]
 	}
 	w := written{address: x.value(pointer), object: x.value(object), name: x.names.Of(object), bytes: bytes, elem: elem}
+	// An array's base may itself be a choice, as a vector's is between an allocation and null.
+	bases := append([]ir.Value{alias.Object(pointer)}, objects...)
 	for _, array := range x.s.Arrays {
-		// A vector's buffer is itself a choice, between an allocation and null.
-		if array.Base != nil && (ir.SameValue(alias.Object(pointer), alias.Object(array.Base)) ||
-			slices.ContainsFunc(objects, func(v ir.Value) bool { return ir.SameValue(v, alias.Object(array.Base)) })) {
+		if array.Base != nil && slices.ContainsFunc(bases, func(v ir.Value) bool { return ir.SameValue(v, alias.Object(array.Base)) }) {
 			w.temporary, w.elem = w.temporary || !array.LiveOut, cmp.Or(w.elem, array.Elem)
 		}
 	}

@@ -21,11 +21,7 @@ func (s *services) Plans(_ context.Context, r *pb.PlansRequest) (*pb.PlansRespon
 		return nil, fmt.Errorf("ask for 1 to %d plans, not %d", maxPlans, count)
 	}
 	reply := &pb.PlansResponse{}
-	return reply, s.with(r, func(a *isl.Arena, on *subject) error {
-		searcher, err := search.New(a, on.model, on.unit.SearchOptions())
-		if err != nil {
-			return err
-		}
+	return reply, s.withSearcher(r, func(searcher *search.Searcher, _ *subject) error {
 		for _, found := range searcher.Alternatives(count) {
 			reply.Plans = append(reply.Plans, priced(found))
 		}
@@ -41,11 +37,7 @@ func (s *services) Follow(_ context.Context, r *pb.FollowRequest) (*pb.FollowRes
 		return nil, errors.New("the text must hold one plan")
 	}
 	reply := &pb.FollowResponse{}
-	return reply, s.with(r, func(a *isl.Arena, on *subject) error {
-		searcher, err := search.New(a, on.model, on.unit.SearchOptions())
-		if err != nil {
-			return err
-		}
+	return reply, s.withSearcher(r, func(searcher *search.Searcher, on *subject) error {
 		followed, err := searcher.Apply(plans[0])
 		if err != nil {
 			return err
@@ -57,6 +49,17 @@ func (s *services) Follow(_ context.Context, r *pb.FollowRequest) (*pb.FollowRes
 		}
 		reply.Plan, reply.Scop = priced(followed), wire.NewEncoder(on.unit.Module, on.unit.Func).Scop(model)
 		return nil
+	})
+}
+
+// withSearcher runs work on the search for the model of a request.
+func (s *services) withSearcher(r request, work func(*search.Searcher, *subject) error) error {
+	return s.with(r, func(a *isl.Arena, on *subject) error {
+		searcher, err := search.New(a, on.model, on.unit.SearchOptions())
+		if err != nil {
+			return err
+		}
+		return work(searcher, on)
 	})
 }
 

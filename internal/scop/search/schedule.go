@@ -129,7 +129,7 @@ func (s *Searcher) Apply(plan *moves.Plan) (*Schedule, error) {
 	if shape := s.plain.source.String(); plan.Shape != "" && plan.Shape != shape {
 		return nil, fmt.Errorf("it is for loops of the shape %s, and these are %s", plan.Shape, shape)
 	}
-	if name := plan.Specialize; name != "" && !slices.ContainsFunc(s.plain.model.Params, func(p *scop.Param) bool { return p.Name == name }) {
+	if name := plan.Specialize; name != "" && !s.plain.hasParam(name) {
 		return nil, fmt.Errorf("there is no parameter %s", name)
 	}
 	if len(plan.Privatize)+len(plan.Relocate) == 0 {

@@ -46,7 +46,7 @@ func (n *nest) specialized() *Schedule {
 // lengthOf returns the parameter that is the number of iterations of a loop, or "".
 func (n *nest) lengthOf(st *statement, c int) string {
 	size := st.sizeOf(c)
-	if !slices.ContainsFunc(n.model.Params, func(p *scop.Param) bool { return p.Name == size.params }) {
+	if !n.hasParam(size.params) {
 		return ""
 	}
 	length := n.a.PwAff(isl.Text(fmt.Sprintf("[%s] -> { [(%[1]s - 1)] }", size.params)))
@@ -56,14 +56,20 @@ func (n *nest) lengthOf(st *statement, c int) string {
 	return size.params
 }
 
+func (n *nest) hasParam(name string) bool {
+	return slices.ContainsFunc(n.model.Params, func(p *scop.Param) bool { return p.Name == name })
+}
+
 // likelyLengths returns those of a sum over a square window or a group within a row, and else none.
 func (n *nest) likelyLengths(st *statement, last int) []int64 {
-	if slices.ContainsFunc(st.box.Refs, func(r *cost.Ref) bool { return r.Write && r.Uses.Has(last) }) {
+	writesAlong := func(c int) bool {
+		return slices.ContainsFunc(st.box.Refs, func(r *cost.Ref) bool { return r.Write && r.Uses.Has(c) })
+	}
+	if writesAlong(last) {
 		return nil
 	}
 	narrow := st.sumsNarrow(2)
-	square := last >= 3 && n.lengthOf(st, last-1) == n.lengthOf(st, last) &&
-		!slices.ContainsFunc(st.box.Refs, func(r *cost.Ref) bool { return r.Write && r.Uses.Has(last-1) })
+	square := last >= 3 && n.lengthOf(st, last-1) == n.lengthOf(st, last) && !writesAlong(last-1)
 	// The groups of a row, unlike the rows of a matrix, are also those of the other operand.
 	grouped := !slices.ContainsFunc(st.box.Refs, func(r *cost.Ref) bool { return r.Uses.Has(last) && !r.Uses.Has(last-1) })
 	switch {
