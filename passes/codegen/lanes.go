@@ -94,6 +94,9 @@ func (g *generator) eachCopy(at place) func(yield func(place) bool) {
 func (g *generator) laneCounts(n *nest.Node, at place) (width, count int) {
 	marks := n.Loop.Marks
 	width, count = max(marks.Vector, 1), max(marks.Jam, 1)
+	if width*count == 1 {
+		width = g.dividingWidth(n, at)
+	}
 	switch {
 	case marks.Ordered && !n.Loop.IsParallel():
 		if lanes := g.orderedBodyOf(n).lanes; width == 1 || len(at.lanes) > 0 || len(lanes) == 0 || !g.vectorizable(lanes, n.Loop) {

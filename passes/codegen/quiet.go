@@ -5,6 +5,9 @@ import (
 
 	"github.com/polly-go/polly-go/internal/analysis/effect"
 	"github.com/polly-go/polly-go/internal/analysis/platform"
+	"github.com/polly-go/polly-go/internal/scop"
+	"github.com/polly-go/polly-go/internal/scop/cost"
+	"github.com/polly-go/polly-go/internal/scop/nest"
 	"github.com/polly-go/polly-go/ir"
 	"github.com/polly-go/polly-go/passes/codegen/internal/emit"
 )
@@ -82,12 +85,12 @@ func (x *instance) silence(c, in *ir.Instr, mask laneMask) {
 
 // compute adds c, a copy of an instruction. Where the level has FMA and the function's own
 // processor does not, it keeps a product apart from the sum that takes it.
-func (g *generator) compute(c *ir.Instr, at place) ir.Value {
+func (g *generator) compute(c *ir.Instr) ir.Value {
 	switch {
 	case g.selfCheck && rigid(c):
 		return g.Fence(g.Add(c))
-	case c.Op == ir.FDiv && emit.Scalar(c.Typ).Text == "float" && !c.Flags.Has("fast") && !c.Flags.Has("nnan"):
-		return g.divideFloats(c, at)
+	case isStrictDivision(c):
+		return g.divide(c)
 	case g.level != platform.V4 || g.target.Fuses:
 		return g.Add(c)
 	case effect.Intrinsic(c) == "fmuladd":
@@ -98,15 +101,38 @@ func (g *generator) compute(c *ir.Instr, at place) ir.Value {
 	return g.Add(c)
 }
 
-// divideFloats adds c, a division of floats. For two of them x86 divides a whole register, and 0/0 in its
-// upper half would trap. So a pair is divided twice over, and LLVM is kept from making pairs of its own.
-func (g *generator) divideFloats(c *ir.Instr, at place) ir.Value {
+// isStrictDivision reports whether in divides, and the program has not said that it ignores exceptions.
+func isStrictDivision(in *ir.Instr) bool {
+	return in.Op == ir.FDiv && !in.Flags.Has("fast") && !in.Flags.Has("nnan")
+}
+
+// divide adds c, a strict division, so that no other lane divides with it. LLVM would pair a scalar one with any
+// operation beside it, and divide the operands of both. For two floats x86 divides a whole register, so they are
+// divided twice over.
+func (g *generator) divide(c *ir.Instr) ir.Value {
 	switch {
-	case g.platform.Arch != platform.AMD64, isVector(c) && c.Typ.Len != 2, !isVector(c) && at.wideInLLVM:
+	case g.platform.Arch != platform.AMD64:
 		return g.Add(c)
 	case !isVector(c):
 		return g.Fence(g.Add(c))
+	case c.Typ.Len != 2 || c.Typ.Elem.Text != "float":
+		return g.Add(c)
 	}
 	twice := func(v ir.Value) ir.Value { return g.Fence(g.Pick(v, []int{0, 1, 0, 1})) }
 	return g.Pick(g.Fence(g.Binary(ir.FDiv, twice(c.Args[0]), twice(c.Args[1]), c.Flags...)), []int{0, 1})
+}
+
+// dividingWidth returns the lanes for a parallel loop that LLVM cannot vectorize for its fenced divisions, or 1.
+func (g *generator) dividingWidth(n *nest.Node, at place) int {
+	if g.platform.Arch != platform.AMD64 || len(at.lanes) > 0 || at.edge || !n.Loop.IsParallel() || !n.Loop.IsInnermost() || !runsAny(n.Body, isStrictDivision) {
+		return 1
+	}
+	width := g.target.VectorBytes
+	for _, site := range nest.Sites(n) {
+		if !cost.Vectorizable(site.Stmt) || slices.ContainsFunc(site.Stmt.Loops, func(l *scop.SourceLoop) bool { return l.Keep.NoVectorize }) {
+			return 1
+		}
+		width = min(width, g.target.VectorBytes/max(cost.LaneBytes(site.Stmt.Body), 1))
+	}
+	return width
 }

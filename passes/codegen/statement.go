@@ -107,7 +107,7 @@ func (x *instance) scalar(in *ir.Instr) {
 		x.values[in] = x.access(i, x.site.Accesses[i], laneMask{})
 		return
 	}
-	x.values[in] = x.compute(x.copyOf(in), x.at)
+	x.values[in] = x.compute(x.copyOf(in))
 }
 
 func (x *instance) copyOf(in *ir.Instr) *ir.Instr {

@@ -46,12 +46,12 @@ func (x *instance) inLanesOf(in *ir.Instr, mask laneMask) ir.Value {
 			// Its lanes may all be off, and then an operand can be poison.
 			c.Call.ArgAttrs, c.Call.ResultAttrs = nil, nil
 		}
-		return x.compute(c, x.at)
+		return x.compute(c)
 	case cost.IsLibraryRoot(x.site.Stmt, in):
 		return x.root(c, mask)
 	case hasVectorForm(x.site.Stmt, in):
 		x.widen(c, in, mask)
-		v := x.compute(c, x.at)
+		v := x.compute(c)
 		x.quiet[v] = x.quiet[c]
 		return v
 	case hasLibraryForm(in) && mask.bits == nil && !x.selfCheck:

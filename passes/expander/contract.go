@@ -168,3 +168,27 @@ func (l *layout) apply() {
 func (l *layout) elsewhere(t *dataflow.Touch) isl.UnionMap {
 	return t.Access.Relation(l.an.Arena, t.Stmt).SubtractRange(t.Cells.Space().Range().UniverseSet().ToUnion())
 }
+
+// assumeWritten has the guard rule out sizes at which a cell is read that nothing writes: it would get the value of
+// another. The extents of one of flang's temporaries are not known to be those of its loops.
+func (l *layout) assumeWritten() bool {
+	a, s := l.an.Arena, l.an.Scop
+	read := l.touches[0].Cells.Space().Range().EmptySet()
+	written := read
+	for _, t := range l.touches {
+		if t.Access.IsWrite() {
+			written = written.Union(t.Cells.Range())
+		} else {
+			read = read.Union(t.Cells.Range())
+		}
+	}
+	unwritten := read.Subtract(written.Coalesce()).Params()
+	if l.an.Never(unwritten) {
+		return true
+	}
+	if s.Context(a).IsSubset(unwritten) {
+		return false
+	}
+	s.Assumed = a.Set(s.Assumed).Subtract(unwritten).Coalesce().Text()
+	return true
+}

@@ -73,7 +73,7 @@ func contract(job *pipeline.Job, an *dataflow.Analysis, array *scop.Array) {
 	case l.restore():
 		job.Scop.Count("storage.restored", 1)
 		r.Reason, r.Message = restored, fmt.Sprintf("%s needs no copies in this order, and stays where it was", array.Label)
-	case l.isSmaller():
+	case l.isSmaller() && l.assumeWritten():
 		l.apply()
 		job.Scop.Count("storage.contracted", 1)
 		r.Reason, r.Message = contracted, fmt.Sprintf("contracted the copies of %s to %s", array.Label, describe(array))

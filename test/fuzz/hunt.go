@@ -95,7 +95,7 @@ func (h *hunt) tryBatch(ctx context.Context, s setting, seed uint64, t *tally) e
 // examine shrinks a finding, if that is worth its time, and reports it.
 func (h *hunt) examine(ctx context.Context, seed uint64, f finding) error {
 	message := regexp.MustCompile(`\d+`).ReplaceAllString(f.detail, "")
-	if f.defect != slow && !h.failures[message] {
+	if f.defect != slow && f.defect != unfit && !h.failures[message] {
 		limited, cancel := context.WithTimeout(ctx, h.shrinkFor)
 		defer cancel()
 		f = h.lab.shrink(limited, f)

@@ -26,6 +26,8 @@ const (
 	invalid defect = "invalid output"
 	failure defect = "failed pass"
 	slow    defect = "slow"
+	// unfit is the fault of the generator or the compiler: the program fails without polly-go.
+	unfit defect = "bad program"
 )
 
 // A verdict is what became of one program.
@@ -74,7 +76,8 @@ func (l *lab) judge(ctx context.Context, file loopgen.File, programs []int, verd
 		}
 		want := run("before", noTraps)
 		if want.err != nil {
-			return fmt.Errorf("the generator made a bad program: %w", want.err)
+			verdicts[i] = verdict{defect: unfit, detail: want.err.Error()}
+			continue
 		}
 		traps := regexp.MustCompile(`\d+`).FindString(want.Stderr)
 		got := run("after", traps)

@@ -130,7 +130,7 @@ func NewProfile(st *scop.Stmt, refs []*Ref, along []*spmd.Divergence) *Profile {
 		p.weighBlocks(st, along)
 	}
 	if p.Plain || len(along) > 0 {
-		p.LaneBytes = laneBytes(st.Body)
+		p.LaneBytes = LaneBytes(st.Body)
 	}
 	for _, r := range refs {
 		r.latency = latencyFrom(st.Body, st.Accesses[r.Access].Instr)

@@ -7,9 +7,9 @@ import (
 	"github.com/polly-go/polly-go/ir"
 )
 
-// laneBytes returns the size of the widest value in body. C promotes bytes and shorts to int, and LLVM
+// LaneBytes returns the size of the widest value in body. C promotes bytes and shorts to int, and LLVM
 // narrows them again where the upper bits are mere copies of the sign, or are never used.
-func laneBytes(body *ir.Func) int {
+func LaneBytes(body *ir.Func) int {
 	instrs := slices.Collect(body.Instrs)
 	filled, used := map[ir.Value]int{}, map[ir.Value]int{}
 	for _, in := range instrs {
