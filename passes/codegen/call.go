@@ -54,6 +54,7 @@ func (r *region) call(b *emit.Builder, entry *entryPoint) (*call, error) {
 	attempt := func() ir.Value {
 		r.probe.blame(b, "the processor has the instructions of the new code")
 		ran := b.Call(entry.fn, args...)
+		ran.Call.Attrs = append(ran.Call.Attrs, inliningBonus(b.Func, len(args)))
 		if r.probe != nil {
 			r.probe.outcome(b, ran)
 		}
@@ -143,4 +144,17 @@ func (c *call) completeExit() error {
 		}
 	}
 	return nil
+}
+
+// inliningBonus returns the attribute by which LLVM's inliner overlooks the code of a call. A caller that is no longer
+// inlined loses the constants of its own callers, which can cost the original more than the new code gains.
+func inliningBonus(call *ir.Func, arguments int) string {
+	const perInstruction, perCall, inlinedSupport = 5, 25, 100
+	cost := perCall + perInstruction*arguments
+	for in := range call.Instrs {
+		if cost += perInstruction; in.Call != nil {
+			cost += perCall + inlinedSupport
+		}
+	}
+	return fmt.Sprintf(`"call-threshold-bonus"="%d"`, cost)
 }

@@ -14,6 +14,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/polly-go/polly-go/internal/analysis/alias"
 	"github.com/polly-go/polly-go/internal/analysis/platform"
 	"github.com/polly-go/polly-go/internal/base/isl"
 	"github.com/polly-go/polly-go/internal/base/remark"
@@ -76,6 +77,7 @@ type region struct {
 	caller   *ir.Func
 	platform platform.Platform
 	settings pipeline.Settings
+	sealed   alias.Sealed
 	// planned is the target that the marks were chosen for.
 	planned cost.Target
 	loops   []*nest.Node
@@ -98,6 +100,7 @@ func generate(a *isl.Arena, u *pipeline.Unit, s *scop.Scop, prefix string) (c *c
 	r := &region{
 		a: a, s: s, module: u.Module, patch: &patch, caller: u.Func,
 		platform: platform.Of(u.Module, u.Func), settings: u.Settings, planned: u.Target(),
+		sealed:  alias.Sealed{Variables: u.SealedVariables, Owners: u.SealedOwners},
 		ordered: map[*nest.Node]orderedBody{}, fitting: map[wrapQuestion]bool{},
 	}
 	if err := checkPlace(r.platform, u.Func, s); err != nil {

@@ -3,6 +3,7 @@ package codegen
 import (
 	"slices"
 
+	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/internal/scop/nest"
 	"github.com/polly-go/polly-go/internal/scop/spmd"
 	"github.com/polly-go/polly-go/ir"
@@ -165,7 +166,9 @@ func (g *generator) inStep(n *nest.Node, at place, first, last emit.Int, width, 
 			enter(at, i, lanes{width: width, count: count})
 		})
 	}
-	masked := width > 2 && g.target.Masks && (!n.Loop.IsInnermost() || width > 4)
+	// LLVM takes a mask on a sealed object for an escape of its address, and compiles the rest of the file worse.
+	masked := width > 2 && g.target.Masks && (!n.Loop.IsInnermost() || width > 4) &&
+		!touches(n, func(a *scop.Array) bool { return a.Base != nil && g.sealed.Holds(a.Base) })
 	rest := first
 	// Turns are short, so the code for what is left over serves them alone.
 	if !masked || !slices.ContainsFunc(at.lanes, func(l lanes) bool { return l.turn != nil }) {

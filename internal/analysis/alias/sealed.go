@@ -151,3 +151,9 @@ func (s Sealed) objectOf(pointer ir.Value) (name string, known bool) {
 	}
 	return "", false
 }
+
+// Holds reports whether a pointer leads to a sealed object.
+func (s Sealed) Holds(pointer ir.Value) bool {
+	name, _ := s.objectOf(pointer)
+	return name != ""
+}
