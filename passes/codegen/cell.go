@@ -201,9 +201,9 @@ func (g *generator) load(c cell, t *ir.Type, mask laneMask, meta []ir.Attachment
 	case regular && stride == 0:
 		return tag(g.Load(t, g.orSink(g.Any(mask.bits), g.laneAddress(c, 0), c.align), c.align))
 	case regular && g.isDense(stride, t):
-		return tag(g.LoadMasked(ir.VectorType(int64(width), t), g.laneAddress(c, 0), c.align, mask.bits))
+		return g.LoadMasked(ir.VectorType(int64(width), t), g.laneAddress(c, 0), c.align, mask.bits, slices.Concat(meta, c.meta)...)
 	case regular && g.isDense(-stride, t):
-		return g.Reverse(tag(g.LoadMasked(ir.VectorType(int64(width), t), g.laneAddress(c, width-1), c.align, g.reversed(mask.bits))))
+		return g.Reverse(g.LoadMasked(ir.VectorType(int64(width), t), g.laneAddress(c, width-1), c.align, g.reversed(mask.bits), slices.Concat(meta, c.meta)...))
 	}
 	return g.loadApart(c, t, mask, meta)
 }

@@ -199,7 +199,7 @@ func (g *generator) moveRecords(fields []*transfer) {
 		mask = g.Pick(bits, sequence(n*width, func(i int) int { return i / n }))
 	}
 	if first.stored == nil {
-		all := tagged(g.LoadMasked(ir.VectorType(int64(n*width), first.elem), g.laneAddress(first.cell, 0), first.align, mask), first.cell, nil)
+		all := g.LoadMasked(ir.VectorType(int64(n*width), first.elem), g.laneAddress(first.cell, 0), first.align, mask, first.meta...)
 		for f, t := range fields {
 			t.marker.Args[0] = g.Pick(all, sequence(width, func(lane int) int { return lane*n + f }))
 		}

@@ -51,6 +51,7 @@ func (m *modeller) build(a *isl.Arena, shape *detect.Shape) (*scop.Scop, error) 
 	}
 	b.guard = newGuard(b)
 	b.guard.assumeSizesPositive()
+	b.guard.assumeSwappedEqual()
 	b.assumeControl()
 
 	code := newCode(b)

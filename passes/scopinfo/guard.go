@@ -68,6 +68,26 @@ func (g *guard) assumeSizesPositive() {
 	}
 }
 
+// assumeSwappedEqual takes two sizes that a loop swaps with its buffers to be equal.
+func (g *guard) assumeSwappedEqual() {
+	b := g.b
+	for _, l := range b.Loops {
+		for _, phi := range cfg.Phis(l.Header) {
+			other, _ := cfg.Incoming(phi, l.Latches[0]).(*ir.Instr)
+			if other == nil || other.Op != ir.Phi || other.Block != l.Header || cfg.Incoming(other, l.Latches[0]) != phi {
+				continue
+			}
+			sizeOf := func(phi *ir.Instr) int {
+				return slices.IndexFunc(g.bounding, func(a *scev.Atom) bool { return a.Class.Value == cfg.Incoming(phi, b.Func.Preheader(l)) })
+			}
+			if x, y := sizeOf(phi), sizeOf(other); x >= 0 && y >= 0 {
+				gap := g.bounding[x].Poly().Sub(g.bounding[y].Poly())
+				g.assumed = g.assumed.Intersect(b.affine.nonNegative(gap, b.placeOf(b.Region.Entry).frame).Params())
+			}
+		}
+	}
+}
+
 // splitsLoop reports whether the iterations of some loop are in several pieces only because a size may be negative.
 func (g *guard) splitsLoop(size *scev.Atom) bool {
 	return slices.ContainsFunc(g.b.Loops, func(l *cfg.Loop) bool {
@@ -262,9 +282,6 @@ func (g *guard) close() error {
 		g.assumed = exact
 	}
 	g.context = known.Intersect(g.assumed).RemoveRedundancies()
-	if err := g.checkUseful(); err != nil {
-		return err
-	}
 	s.Known, s.Assumed = known.Text(), g.assumed.Gist(known).Text()
 	var checks []scop.Check
 	if len(g.limits) > 0 {
@@ -272,8 +289,10 @@ func (g *guard) close() error {
 		checks = append(checks, scop.Check{Kind: scop.CheckWrap, Text: "no size is so large that a subscript wraps around", Cond: scop.Holds(all)})
 	}
 	allowed := g.context
+	var tested []hazard
 	for _, h := range g.hazards {
 		if g.possible(h.excluded.Intersect(allowed)) {
+			tested = append(tested, h)
 			checks = append(checks, scop.Check{Kind: h.kind, Text: h.text, Cond: scop.Holds(h.excluded.Complement())})
 			if rest := allowed.Subtract(h.excluded).Coalesce(); rest.NBasicSet() <= maxPieces {
 				allowed = rest
@@ -281,7 +300,7 @@ func (g *guard) close() error {
 		}
 	}
 	s.Checks = append(checks, s.Checks...)
-	return nil
+	return g.checkUseful(tested)
 }
 
 // maxPieces bounds the sets that are kept only to simplify others.
@@ -301,7 +320,8 @@ func smallBounds(a *scev.Atom) scev.Range {
 }
 
 // checkUseful refuses a guard that never holds, or only if a loop that would usually run does not.
-func (g *guard) checkUseful() error {
+// The context implies all hazards but the tested ones.
+func (g *guard) checkUseful(tested []hazard) error {
 	b := g.b
 	demands := []isl.Set{g.facts}
 	someLoop := b.a.Set("{ : false }")
@@ -317,14 +337,25 @@ func (g *guard) checkUseful() error {
 		demands[0] = someLoop.Coalesce()
 	}
 	for _, demand := range demands {
-		for _, h := range g.hazards {
-			rest := demand.Subtract(h.excluded).Coalesce()
-			if !g.possible(rest) {
-				return h.refuse(detect.NeverHolds, "which is not so when the loops run")
-			}
-			if rest.NBasicSet() <= maxPieces {
-				demand = rest
-			}
+		if usual := demand.Intersect(g.context); g.possible(usual) && g.fatal(usual, tested) == nil {
+			continue
+		}
+		if h := g.fatal(demand, g.hazards); h != nil {
+			return h.refuse(detect.NeverHolds, "which is not so when the loops run")
+		}
+	}
+	return nil
+}
+
+// fatal returns the hazard that excludes the last of some parameter values, or nil.
+func (g *guard) fatal(values isl.Set, hazards []hazard) *hazard {
+	for i, h := range hazards {
+		rest := values.Subtract(h.excluded).Coalesce()
+		if !g.possible(rest) {
+			return &hazards[i]
+		}
+		if rest.NBasicSet() <= maxPieces {
+			values = rest
 		}
 	}
 	return nil

@@ -59,13 +59,13 @@ func run(ctx context.Context, u *pipeline.Unit, opts pipeline.Options) error {
 }
 
 // budgetShare returns the part of the budget that one attempt gets. It is small for a nest of the usual
-// size, since each level may take another attempt, and grows with the accesses of a large one.
+// size, since each level may take another attempt, and grows with the accesses and the bounds checks of a large one.
 func budgetShare(region flow.Region) float64 {
 	const least, most, usualAccesses = 0.3, 2.0, 40
 	accesses := 0
 	for _, b := range region.Blocks {
 		for _, in := range b.Instrs {
-			if in.Op == ir.Load || in.Op == ir.Store {
+			if in.Op == ir.Load || in.Op == ir.Store || slices.ContainsFunc(in.Targets, func(to *ir.Block) bool { return to.Terminator().Op == ir.Unreachable }) {
 				accesses++
 			}
 		}

@@ -19,7 +19,7 @@ func (s *simplifier) removeRedundant() {
 	for _, st := range s.Scop.Stmts {
 		for _, write := range st.Accesses {
 			value := write.TryGetValueStored()
-			if value == nil || !write.Exact || !mayBeInMemory(st, value) || s.quick && s.copiesScalar(st, write, value) {
+			if value == nil || !write.Exact || !mayBeInMemory(st, value) || s.quick && (s.copiesScalar(st, write, value) || s.setsResult(st, write, value)) {
 				continue
 			}
 			what := coalescedWrites
@@ -57,6 +57,13 @@ func mayBeInMemory(st *scop.Stmt, value ir.Value) bool {
 func (s *simplifier) copiesScalar(st *scop.Stmt, write *scop.Access, value ir.Value) bool {
 	load := st.LoadOf(value)
 	return load != nil && load.Latest != write.Latest && s.isScalar(load) && s.isScalar(write)
+}
+
+// setsResult reports whether write goes to an array that outlives the SCoP, and does not just put back what it loads.
+func (s *simplifier) setsResult(st *scop.Stmt, write *scop.Access, value ir.Value) bool {
+	load := st.LoadOf(value)
+	return (load == nil || load.Latest != write.Latest && !s.isScalar(load)) && !s.isScalar(write) &&
+		!slices.ContainsFunc(s.Of(write), func(t *dataflow.Touch) bool { return !t.Array.LiveOut })
 }
 
 func storesOf(st *scop.Stmt, value ir.Value) []*scop.Access {

@@ -25,7 +25,12 @@ type cell struct {
 }
 
 // cellUses are the loads and the stores of one cell in a loop.
-type cellUses struct{ loads, stores []*ir.Instr }
+type cellUses struct {
+	loads, stores []*ir.Instr
+	// pointer is the type that it holds, and from the cell whose pointer it gets.
+	pointer *ir.Type
+	from    *cellUses
+}
 
 func (e *editor) cellOf(access *ir.Instr) (cell, ir.Value) {
 	base, offset := alias.Strip(e.m.Layout, access.Args[len(access.Args)-1])
@@ -35,7 +40,8 @@ func (e *editor) cellOf(access *ir.Instr) (cell, ir.Value) {
 // followSwappedCells shadows the cells of one such loop, and reports whether there was one.
 func (e *editor) followSwappedCells() bool {
 	movesPointer := func(in *ir.Instr) bool {
-		return in.Op == ir.Store && in.Args[0].Type().Kind == ir.Pointer && instr(in.Args[0], ir.Load) != nil
+		return in.Op == ir.Store && (in.Args[0].Type().Kind == ir.Pointer || in.Args[0].Type().Bits == e.m.Layout.PointerBits()) &&
+			in.Args[0].Type().Kind != ir.Float && instr(in.Args[0], ir.Load, ir.Phi, ir.PtrToInt) != nil
 	}
 	if !slices.ContainsFunc(slices.Collect(e.f.Instrs), movesPointer) {
 		return false
@@ -69,20 +75,64 @@ func (e *editor) swappedCells(fn *flow.Func, l *cfg.Loop) []*cellUses {
 				uses[at] = &cellUses{}
 			}
 			if u := uses[at]; in.Op == ir.Load {
-				u.loads = append(u.loads, in)
+				if u.loads = append(u.loads, in); in.Typ.Kind == ir.Pointer {
+					u.pointer = in.Typ
+				}
 			} else if u.stores = append(u.stores, in); len(u.stores) == 1 {
 				stored = append(stored, u)
 			}
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(stored), func(u *cellUses) bool {
-		moved := instr(u.stores[0].Args[0], ir.Load)
-		if len(u.stores) > 1 || len(u.loads) == 0 || moved == nil || moved.Typ.Kind != ir.Pointer || fn.Loops.Of(u.stores[0].Block) != l {
-			return true
-		}
-		from, _ := e.cellOf(moved)
-		return uses[from] == u || !slices.Contains(stored, uses[from]) || !all(u.loads, func(load *ir.Instr) bool { return load.Typ.Equal(moved.Typ) })
+	stored = slices.DeleteFunc(stored, func(u *cellUses) bool {
+		whole := func(t *ir.Type) bool { return t.Equal(u.pointer) || t.Equal(ir.IntType(e.m.Layout.PointerBits())) }
+		store := u.stores[0]
+		return len(u.stores) > 1 || u.pointer == nil || fn.Loops.Of(store.Block) != l || !fn.Dominates(store.Block, l.Latches[0]) ||
+			!whole(store.Args[0].Type()) || !all(u.loads, func(load *ir.Instr) bool { return whole(load.Typ) })
 	})
+	for _, u := range stored {
+		sources := loadsBehind(fn, l, u.stores[0].Args[0])
+		i := slices.IndexFunc(stored, func(from *cellUses) bool {
+			return from != u && from.pointer.Equal(u.pointer) && all(sources, func(load *ir.Instr) bool {
+				return slices.Contains(from.loads, load) && !follows(fn, load, from.stores[0])
+			})
+		})
+		if i >= 0 {
+			u.from = stored[i]
+		}
+	}
+	for count := 0; count != len(stored); {
+		left := slices.Clone(stored)
+		count, stored = len(stored), slices.DeleteFunc(stored, func(u *cellUses) bool { return !slices.Contains(left, u.from) })
+	}
+	return stored
+}
+
+// loadsBehind returns what v is a copy of within one iteration: rustc swaps structs as integers. Nil stands for anything else.
+func loadsBehind(fn *flow.Func, l *cfg.Loop, v ir.Value) []*ir.Instr {
+	in := instr(v, ir.Load, ir.PtrToInt, ir.Phi)
+	if in == nil || !definedIn(fn, l, in) || in.Op == ir.Phi && fn.Loops.Headed(in.Block) != nil {
+		return []*ir.Instr{nil}
+	}
+	if in.Op == ir.Load {
+		return []*ir.Instr{in}
+	}
+	var loads []*ir.Instr
+	for _, arg := range in.Args {
+		for _, load := range loadsBehind(fn, l, arg) {
+			if !slices.Contains(loads, load) {
+				loads = append(loads, load)
+			}
+		}
+	}
+	return loads
+}
+
+// follows reports whether every path to an instruction passes another.
+func follows(fn *flow.Func, in, earlier *ir.Instr) bool {
+	if in.Block == earlier.Block {
+		return slices.Index(in.Block.Instrs, in) > slices.Index(in.Block.Instrs, earlier)
+	}
+	return fn.Dominates(earlier.Block, in.Block)
 }
 
 // canShadow reports whether each iteration that ends stores to the cell, and nothing else in the loop does.
@@ -120,20 +170,22 @@ func (e *editor) shadow(fn *flow.Func, l *cfg.Loop, swapped []*cellUses) bool {
 	if !ok {
 		return false
 	}
-	replaced := map[ir.Value]ir.Value{}
+	replaced, variables, atStart := map[ir.Value]ir.Value{}, map[*cellUses]*ir.Instr{}, map[*cellUses]ir.Value{}
+	for _, u := range swapped {
+		at, base := e.cellOf(u.stores[0])
+		// Where the loop does not run, any memory will do.
+		dummy := e.slot(u.pointer)
+		first := c.load(u.pointer, c.op(ir.Select, runs, c.at(base, word(at.offset), u.pointer), dummy))
+		first.Align, variables[u] = u.stores[0].Align, e.slot(u.pointer)
+		c.store(first, variables[u])
+		atStart[u] = e.ahead(l.Header.Instrs[len(cfg.Phis(l.Header))]).load(u.pointer, variables[u])
+	}
 	for _, u := range swapped {
 		store := u.stores[0]
-		t := store.Args[0].Type()
-		at, base := e.cellOf(store)
-		// Where the loop does not run, any memory will do.
-		dummy := e.slot(t)
-		first := c.load(t, c.op(ir.Select, runs, c.at(base, word(at.offset), t), dummy))
-		first.Align = store.Align
-		variable := e.slot(t)
-		c.store(first, variable)
-		e.ahead(store).store(store.Args[0], variable)
+		e.ahead(store).store(atStart[u.from], variables[u])
+		store.Args[0] = e.ahead(store).cast(ir.PtrToInt, atStart[u.from], store.Args[0].Type())
 		for _, load := range u.loads {
-			replaced[load] = e.ahead(load).load(t, variable)
+			replaced[load] = e.ahead(load).cast(ir.PtrToInt, e.ahead(load).load(u.pointer, variables[u]), load.Typ)
 		}
 	}
 	promote.Replace(e.f, replaced)

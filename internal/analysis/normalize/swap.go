@@ -115,10 +115,20 @@ func (s *swap) copiedInstrs() map[*ir.Instr]bool {
 	copied := map[*ir.Instr]bool{}
 	for _, b := range s.body {
 		for _, in := range b.Instrs {
-			copied[in] = b != s.loop.Header || in.Op != ir.Phi
+			copied[in] = b != s.loop.Header || in.Op != ir.Phi && !s.counts(in)
 		}
 	}
 	return copied
+}
+
+// counts reports whether in steps a counter in the header, as in Rust's loops. All turns share it.
+func (s *swap) counts(in *ir.Instr) bool {
+	if in.Op != ir.Add && in.Op != ir.Sub {
+		return false
+	}
+	phi := instr(in.Args[0], ir.Phi)
+	_, constant := ir.IntValue(in.Args[1])
+	return constant && phi != nil && phi.Block == s.loop.Header && s.next[phi] == nil
 }
 
 func (s *swap) apply(e *editor) {
@@ -130,7 +140,10 @@ func (s *swap) apply(e *editor) {
 		choice = e.funnel([]*ir.Block{header}, s.body[0], "turn")
 		choice.Instrs = choice.Instrs[:len(choice.Instrs)-1]
 	} else {
-		choice, s.body[0] = header, e.splitBefore(header.Instrs[len(cfg.Phis(header))])
+		copied := s.copiedInstrs()
+		own := slices.DeleteFunc(slices.Clone(header.Instrs), func(in *ir.Instr) bool { return !copied[in] })
+		header.Instrs = append(slices.DeleteFunc(header.Instrs, func(in *ir.Instr) bool { return copied[in] }), own...)
+		choice, s.body[0] = header, e.splitBefore(own[0])
 	}
 	count := &ir.Instr{Op: ir.Phi, Name: e.name("turns"), Typ: i64, Block: header, Targets: []*ir.Block{enter, latch}}
 	more := &ir.Instr{Op: ir.Add, Name: e.name("turns"), Typ: i64, Block: latch, Flags: ir.Attrs{"nuw", "nsw"}, Args: []ir.Value{count, ir.IntConst(i64, 1)}}

@@ -27,7 +27,7 @@
   X(val) X(space) X(set) X(basic_set) X(map) \
   X(basic_map) X(union_set) X(union_map) X(aff) X(pw_aff) \
   X(multi_aff) X(pw_multi_aff) X(constraint) X(point) X(ast_build) \
-  X(ast_node) X(ast_expr) X(schedule) X(schedule_node)
+  X(ast_node) X(ast_expr) X(schedule)
 
 #define PG_ENUM(name) pg_##name,
 enum { PG_KINDS(PG_ENUM) pg_string };

@@ -145,20 +145,3 @@ func TestFlowFindsTheLastWrite(t *testing.T) {
 		}
 	})
 }
-
-func TestOutermostBandIsPermutable(t *testing.T) {
-	inArena(t, func(a *isl.Arena) {
-		dependences := a.UnionMap("{ S[t, i] -> S[t + 1, j] : 0 <= t < 9 and 0 <= i, j < 50 and i - 1 <= j <= i + 1 }")
-		band, ok := isl.OutermostBand(a.UnionSet("{ S[t, i] : 0 <= t < 10 and 0 <= i < 50 }"), dependences)
-		if !ok {
-			t.Fatal("a stencil has no band")
-		}
-		distances := dependences.ToMap().ApplyDomain(band.ToMap()).ApplyRange(band.ToMap()).Deltas()
-		if !distances.IsSubset(a.Set("{ [x, y] : x >= 0 and y >= 0 }")) {
-			t.Errorf("the distances are %s", distances.Text())
-		}
-		if _, ok := isl.OutermostBand(a.UnionSet("{ S[i] : 0 <= i < 2 }"), a.UnionMap("{ S[0] -> S[1]; S[1] -> S[0] }")); ok {
-			t.Error("a cycle has a schedule")
-		}
-	})
-}

@@ -41,28 +41,3 @@ func (s Schedule) Loop(times UnionMap, separate bool) Schedule {
 	defer C.isl_schedule_node_free(band)
 	return s.a.schedule(C.isl_schedule_node_get_schedule(band))
 }
-
-// OutermostBand runs isl's scheduler on instances and returns the first permutable band that
-// holds all of them, as { Stmt[] -> Time[] }. It reports false if the schedule starts otherwise.
-func OutermostBand(instances UnionSet, dependences UnionMap) (UnionMap, bool) {
-	a := instances.a
-	// Small coefficients keep the integer programs, and the loops that follow, simple.
-	C.isl_options_set_schedule_max_coefficient(a.ctx, 4)
-	C.isl_options_set_schedule_max_constant_term(a.ctx, 16)
-	C.isl_options_set_schedule_whole_component(a.ctx, 1)
-	constraints := C.isl_schedule_constraints_on_domain(instances.take())
-	constraints = C.isl_schedule_constraints_set_validity(constraints, dependences.take())
-	found := C.isl_schedule_constraints_compute_schedule(constraints)
-	if found == nil && C.pg_quota_spent(a.ctx) == 0 {
-		// isl calls it an error if the dependences allow no schedule.
-		C.isl_ctx_reset_error(a.ctx)
-		return UnionMap{}, false
-	}
-	schedule := a.schedule(found)
-	band := C.isl_schedule_node_child(C.isl_schedule_get_root(schedule.p), 0)
-	a.own(unsafe.Pointer(band), C.pg_schedule_node)
-	if C.isl_schedule_node_get_type(band) != C.isl_schedule_node_band {
-		return UnionMap{}, false
-	}
-	return a.unionMap(C.isl_schedule_node_band_get_partial_schedule_union_map(band)), true
-}

@@ -34,7 +34,7 @@ declare i32 @llvm.smax.i32(i32, i32)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := laneBytes(body); got != want {
+		if got := LaneBytes(body); got != want {
 			t.Errorf("%s: lanes of %d bytes, want %d", operation, got, want)
 		}
 	}

@@ -14,6 +14,7 @@ type op int
 const (
 	coordinate op = iota // number n
 	counter              // of the source loop at depth n
+	anchor               // subscript n of the anchor
 	shift                // x + n
 	sum                  // x + n·y
 	quotient             // ⌊x / n⌋
@@ -24,6 +25,9 @@ func Coord(c int) *Expr { return &Expr{op: coordinate, n: int64(c)} }
 
 // Counter returns the counter of the source loop at a depth.
 func Counter(depth int) *Expr { return &Expr{op: counter, n: int64(depth)} }
+
+// Anchor returns subscript d of the statement's anchor.
+func Anchor(d int) *Expr { return &Expr{op: anchor, n: int64(d)} }
 
 // Shifted returns e + n.
 func (e *Expr) Shifted(n int64) *Expr {
@@ -62,6 +66,8 @@ type Binding struct {
 	// Space holds all instances. Coords and Counters are functions on it, { Stmt[] -> [x] }.
 	Space            isl.Set
 	Coords, Counters []isl.Aff
+	// Anchor has the subscripts of the anchor, likewise.
+	Anchor []isl.Aff
 	// Falling has the coordinates that are a subscript negated, since their loop counts down.
 	Falling Coords
 }
@@ -73,6 +79,8 @@ func (b *Binding) Value(a *isl.Arena, e *Expr) isl.Aff {
 		return b.Coords[e.n]
 	case counter:
 		return b.Counters[e.n]
+	case anchor:
+		return b.Anchor[e.n]
 	case shift:
 		return b.Value(a, e.x).AddConstantInt(int(e.n))
 	case sum:

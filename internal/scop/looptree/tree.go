@@ -38,6 +38,8 @@ type Statement struct {
 	Index int
 	Dims  []Dim
 	Reads []Read
+	// Rank counts the subscripts of its anchor: the element that it writes, or failing that reads.
+	Rank int
 }
 
 // A Dim is a source loop around a statement. Its coordinate is the subscript that the loop runs

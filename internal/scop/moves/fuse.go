@@ -22,6 +22,9 @@ type Aligned struct {
 	Loop  string
 	Skew  []Term
 	Shift int64
+	// Subscript, unless 0, adds that one of the element that the statement writes, as in "L1+@1". It places
+	// a border, which has no loop along its subscript.
+	Subscript int
 }
 
 // A Term is a multiple of a loop.
@@ -34,6 +37,9 @@ func (a Aligned) String() string {
 	text := a.Loop
 	for _, term := range a.Skew {
 		text += fmt.Sprintf("%+d*%s", term.Factor, term.Loop)
+	}
+	if a.Subscript > 0 {
+		text += fmt.Sprint("+@", a.Subscript)
 	}
 	if text = strings.ReplaceAll(text, "+1*", "+"); a.Shift != 0 {
 		text += fmt.Sprintf("%+d", a.Shift)
@@ -88,6 +94,11 @@ func (a Alignment) loop(t *looptree.Tree) (*looptree.Loop, span, error) {
 		for k, term := range parts[i].Skew {
 			value = value.Plus(term.Factor, p.subscript(levels[k+1]))
 		}
+		if d := parts[i].Subscript; d > p.piece().Rank {
+			return nil, span{}, fmt.Errorf("%s has no subscript %d", p.piece().Label, d)
+		} else if d > 0 {
+			value = value.Plus(1, looptree.Anchor(d-1))
+		}
 		if l.Rows == nil {
 			l.Rows, l.Tile = make([]looptree.Row, len(p[levels[0]].Loop.Rows)), p[levels[0]].Loop.Tile
 		}
@@ -121,7 +132,7 @@ type Fuse struct{ Loops Alignment }
 func (f Fuse) String() string { return "fuse " + f.Loops.String() }
 
 func (f Fuse) apply(t *looptree.Tree, _ string) (*looptree.Tree, error) {
-	if slices.ContainsFunc(f.Loops, func(part Aligned) bool { return len(part.Skew) > 0 }) {
+	if slices.ContainsFunc(f.Loops, func(part Aligned) bool { return len(part.Skew)+part.Subscript > 0 }) {
 		return nil, errors.New("only single loops can be fused; skew them first")
 	}
 	fused, place, err := f.Loops.loop(t)
@@ -183,7 +194,7 @@ func TileName(loop string, size int64) string { return loop + "/" + strconv.Form
 func (c Tile) String() string { return fmt.Sprint("tile ", c.Loops, " ", c.Size) }
 
 func (c Tile) apply(t *looptree.Tree, statement string) (*looptree.Tree, error) {
-	if first := c.Loops[0]; len(c.Loops) == 1 && len(first.Statements)+len(first.Skew) == 0 && first.Shift == 0 {
+	if first := c.Loops[0]; len(c.Loops) == 1 && len(first.Statements)+len(first.Skew)+first.Subscript == 0 && first.Shift == 0 {
 		return atLoop(t, statement, first.Loop, func(t *looptree.Tree) *looptree.Tree { return c.around(t, t.Loop) })
 	}
 	l, place, err := c.Loops.loop(t)

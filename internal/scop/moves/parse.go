@@ -31,6 +31,7 @@ var (
 	namePattern      = regexp.MustCompile(`^[A-Za-z][\w.]*$`)
 	alignedPattern   = regexp.MustCompile(`^(?:([\w.,]+)\((.*)\)|(.*))$`)
 	summandPattern   = regexp.MustCompile(`[+-][^+-]*`)
+	subscriptPattern = regexp.MustCompile(`^\+@[1-9]$`)
 	shapeLinePattern = regexp.MustCompile(`^[^;#]*`)
 )
 
@@ -272,6 +273,10 @@ func parseAligned(token string) (a Aligned, ok bool) {
 	summands := summandPattern.FindAllString("+"+match[2]+match[3], -1)
 	a.Loop = summands[0][1:]
 	for _, summand := range summands[1:] {
+		if subscriptPattern.MatchString(summand) && a.Subscript == 0 {
+			a.Subscript = int(summand[2] - '0')
+			continue
+		}
 		number, loop, isProduct := strings.Cut(summand, "*")
 		if loopPattern.MatchString(summand[1:]) {
 			number, loop, isProduct = summand[:1]+"1", summand[1:], true

@@ -17,6 +17,8 @@ type axis struct {
 	coords []int
 	// skews has the factor of each coordinate in a row, unless that is its own coordinate alone.
 	skews map[*statement][]int64
+	// edges says, from 1, which subscript of its anchor a row also holds: that of a border such as u[n-1][j].
+	edges map[*statement]int
 	// parallel says that it has distance 0 in all dependences of the group that it was made for.
 	parallel bool
 }

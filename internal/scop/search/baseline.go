@@ -5,7 +5,6 @@ import (
 
 	"github.com/polly-go/polly-go/internal/base/isl"
 	"github.com/polly-go/polly-go/internal/scop/cost"
-	"github.com/polly-go/polly-go/internal/scop/dataflow"
 )
 
 // unaided returns the model of the source as LLVM compiles it without our word that a loop is parallel.
@@ -62,6 +61,5 @@ func (st *statement) failsOverlapTest() bool {
 
 // swept returns, for each iteration of the outer loops, a hull of the cells that r touches in the two innermost.
 func (st *statement) swept(r *cost.Ref) isl.Set {
-	t := st.touches[slices.IndexFunc(st.touches, func(t dataflow.Touch) bool { return t.Ref.Access == r.Access })]
-	return t.Cells.ProjectOut(isl.In, len(st.Coords)-2, 2).Wrap().UnshiftedSimpleHull().ToSet()
+	return st.touchOf(r).Cells.ProjectOut(isl.In, len(st.Coords)-2, 2).Wrap().UnshiftedSimpleHull().ToSet()
 }

@@ -184,7 +184,7 @@ func (d *draft) alignment(x *axis) moves.Alignment {
 		if own < 0 {
 			own = d.g.free(p.statement)[0]
 		}
-		sum := moves.Aligned{Loop: dims[own].Loop, Shift: int64(x.shifts[p.index])}
+		sum := moves.Aligned{Loop: dims[own].Loop, Shift: int64(x.shifts[p.index]), Subscript: x.edges[p.statement]}
 		for c, factor := range x.skews[p.statement] {
 			if c == own {
 				factor--
@@ -194,7 +194,7 @@ func (d *draft) alignment(x *axis) moves.Alignment {
 			}
 		}
 		i := slices.IndexFunc(all, func(a moves.Aligned) bool {
-			return a.Loop == sum.Loop && a.Shift == sum.Shift && slices.Equal(a.Skew, sum.Skew)
+			return a.Loop == sum.Loop && a.Shift == sum.Shift && a.Subscript == sum.Subscript && slices.Equal(a.Skew, sum.Skew)
 		})
 		if i < 0 {
 			i, all = len(all), append(all, sum)

@@ -80,6 +80,8 @@ type Schedule struct {
 	*nest
 	Plan *moves.Plan
 	Tree *looptree.Tree
+	// tested has the least extents that the test of the sizes lets through, by statement and coordinate.
+	tested map[[2]int]int64
 }
 
 // Best returns the plan that is expected to be the fastest. It may be no faster than the source.
@@ -151,7 +153,7 @@ func (s *Searcher) Apply(plan *moves.Plan) (*Schedule, error) {
 
 func (n *nest) apply(plan *moves.Plan) (*Schedule, error) {
 	tree, err := moves.Apply(n.sourceTree(n.statements, 0, false), plan.Moves...)
-	return &Schedule{n, plan, tree}, err
+	return &Schedule{nest: n, Plan: plan, Tree: tree}, err
 }
 
 // expand returns the nest with those of the named arrays in storage of our own that can be, or nil, and

@@ -89,6 +89,11 @@ func (n *nest) describe(st *statement, reductions []dataflow.Reduction) {
 	if st.hints.NoVectorize {
 		st.box.LaneBytes = 0
 	}
+	st.findAnchor(n.a)
+}
+
+func (st *statement) touchOf(r *cost.Ref) dataflow.Touch {
+	return st.touches[slices.IndexFunc(st.touches, func(t dataflow.Touch) bool { return t.Ref.Access == r.Access })]
 }
 
 // maySkew reports whether loop d may be described by a subscript that other loops move too. That suits
@@ -167,7 +172,7 @@ func (st *statement) basis(d int) string {
 
 // named returns st as loop trees know it, given the names of the source's loops.
 func (st *statement) named(loops map[*scop.Node]string) *looptree.Statement {
-	named := &looptree.Statement{Name: st.Stmt.Name, Index: st.index}
+	named := &looptree.Statement{Name: st.Stmt.Name, Index: st.index, Rank: len(st.Anchor)}
 	for d, loop := range st.Loops {
 		offset, _ := st.Coords[d].ConstantVal().Int64() // a subscript's constant fits an index
 		named.Dims = append(named.Dims, looptree.Dim{Loop: loops[loop], Basis: st.basis(d), Offset: offset})

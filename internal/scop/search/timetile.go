@@ -9,8 +9,8 @@ import (
 	"github.com/polly-go/polly-go/internal/scop/moves"
 )
 
-// schedulerQuota bounds one call of isl's scheduler, which some dependences stall.
-const schedulerQuota = 400_000
+// maxSwept bounds the statements of one step, for each of which every loop over tiles gets bounds and conditions.
+const maxSwept = 32
 
 // tileTime runs several steps of an outer loop on one tile before it moves to the next. The tiles lean
 // back with each step, so that what a step reads of the one before is done.
@@ -19,17 +19,17 @@ const schedulerQuota = 400_000
 //	  for i             ==>          for t in tile T
 //	    a[i] = f(a[i-1], a[i+1])       for i with i + t in tile I
 func tileTime(s *site, c *choice) {
-	if !s.isCyclic() || s.hasParallelAxis() || s.strip > 0 || s.isSpent() {
+	if !s.isCyclic() || s.hasParallelAxis() || s.strip > 0 {
 		return
 	}
 	g, axes := s.g, s.axesOf(s.g)
-	if len(axes) != 1 || !g.sweeps(axes[0]) || g.reverses(axes[0]) || !g.isStencil() {
+	if len(axes) != 1 || !g.sweeps(axes[0]) || g.reverses(axes[0]) || len(g.outer) > 0 || len(g.pieces) > maxSwept {
 		return
 	}
 	time, best := axes[0], s.choose()
 	band := s.skewedBand(g, time)
 	for _, cache := range s.costs.Caches {
-		sizes := tileShape(len(band), cache/2/g.bytesPerPoint())
+		sizes := tileShape(len(band), len(g.heaviest().Anchor), cache/2/g.bytesPerPoint())
 		if sizes == nil {
 			continue
 		}
@@ -49,48 +49,26 @@ func tileTime(s *site, c *choice) {
 	c.offer(best.draft, margin)
 }
 
-// tileShape returns the sides of a tile of at most so many points whose rows are long, or nil if
-// there is none. In three dimensions or more, rows are short enough to stay whole, and have no side.
-func tileShape(rank int, points int64) []int64 {
+// tileShape returns the sides of a tile of at most so many points whose rows are long, or nil if there is
+// none. It cuts the first dimensions of a grid, and the others stay whole.
+func tileShape(cut, rank int, points int64) []int64 {
 	const row, leastSide, mostSide = 512, 16, 64
-	if rank == 0 {
+	switch {
+	case cut == 0:
 		return nil
-	}
-	if rank == 1 {
+	case rank == 1:
 		return []int64{powerOfTwo(max(points, 4))}
 	}
-	length := min(row, usualExtent(rank))
+	sides, length := cut, math.Pow(usualExtent(rank), float64(rank-cut))
+	if cut == rank {
+		sides, length = cut-1, row
+	}
 	for side := int64(mostSide); side >= leastSide; side /= 2 {
-		switch {
-		case math.Pow(float64(side), float64(rank-1))*length > float64(points):
-		case rank == 2:
-			return []int64{side, row}
-		default:
-			return slices.Repeat([]int64{side}, rank-1)
+		if math.Pow(float64(side), float64(sides))*length <= float64(points) {
+			return append(slices.Repeat([]int64{side}, sides), slices.Repeat([]int64{row}, cut-sides)...)
 		}
 	}
 	return nil
-}
-
-// isStencil reports whether the deepest statements depend only on near neighbours. That is much
-// quicker to find out than that isl's scheduler has no band.
-func (g *group) isStencil() bool {
-	depth := len(g.deepest().Coords)
-	return !slices.ContainsFunc(g.dependences, func(d *dependence) bool {
-		if len(d.from.Coords) < depth || len(d.to.Coords) < depth {
-			return false
-		}
-		for c := range depth {
-			if math.IsInf(d.distance(d.from.Coords[c], d.to.Coords[c]).low, 0) {
-				return true
-			}
-		}
-		return false
-	})
-}
-
-func (g *group) deepest() *statement {
-	return slices.MaxFunc(g.statements(), func(x, y *statement) int { return len(x.Coords) - len(y.Coords) })
 }
 
 // sweeps reports whether each iteration of x goes over the same arrays again.
@@ -121,65 +99,139 @@ func (g *group) bytesPerPoint() int64 {
 	return max(total, 1)
 }
 
-// skewedBand asks isl's scheduler for axes that can be tiled together with time: one for each other
-// free coordinate of the deepest statement.
+// skewedBand returns axes that can be tiled together with time: one for each of the first dimensions of the
+// grid. Rows stay whole in three dimensions or more, where they are short, and where they have borders.
 func (n *nest) skewedBand(g *group, time *axis) []*axis {
 	if g.banded {
 		return g.band
 	}
 	g.banded = true
-	var times isl.UnionMap
-	found := false
-	if len(g.outer) > 0 || len(g.pieces) > maxFused || !n.a.Try(schedulerQuota, func() {
-		instances, dependences := n.a.UnionSet("{}"), n.a.UnionMap("{}")
-		for _, piece := range g.pieces {
-			instances = instances.Union(piece.domain.ToUnion())
-		}
-		for _, d := range g.dependences {
-			// Without the bounds of the loops there are more pairs, but far fewer constraints.
-			dependences = dependences.Union(d.pairs.GistDomain(d.from.domain).GistRange(d.to.domain).Coalesce().ToUnion())
-		}
-		times, found = isl.OutermostBand(instances, dependences)
-	}) || !found {
-		return nil
-	}
-	var members []*axis
-	for _, m := range times.Maps() {
-		st := n.statements[slices.IndexFunc(n.statements, func(st *statement) bool { return st.Stmt.Name == m.TupleName(isl.In) })]
-		for d, function := 0, m.ToPwMultiAff(); d < m.Dim(isl.Out); d++ {
-			if d == len(members) {
-				members = append(members, n.newAxis())
-			}
-			members[d].follow(n.a, st, function.PwAff(d).Pieces()[0].Value, time)
-		}
-	}
-	deepest := g.deepest()
-	for _, c := range g.free(deepest) {
-		if i := slices.IndexFunc(members, func(x *axis) bool { return x.coords[deepest.index] == c && !g.reverses(x) }); i >= 0 {
-			g.band = append(g.band, members[i])
-		} else if c != time.coords[deepest.index] {
-			g.band = nil
+	rank := len(g.heaviest().Anchor)
+	for d := range rank {
+		borders := slices.ContainsFunc(g.pieces, func(p *piece) bool { return len(p.Anchor) > d && movers(p.Anchor[d]) == 0 })
+		if d > 0 && (borders || d == rank-1 && rank > 2) {
 			break
 		}
+		x := n.leaning(g, time, d)
+		if x == nil {
+			break
+		}
+		g.band = append(g.band, x)
 	}
 	return g.band
 }
 
-// follow makes row, less its terms in the parameters, the function of st. It runs over the innermost
-// coordinate in it that is not time.
-func (x *axis) follow(a *isl.Arena, st *statement, row isl.Aff, time *axis) {
-	rest, skew := row.AlignParams(st.params), make([]int64, len(st.Coords))
-	sum := rest.DomainSpace().Constant(a.Int(0))
-	for c, coord := range slices.Backward(st.Coords) {
-		factor := rest.CoefficientVal(isl.In, c)
-		rest, sum = rest.Sub(coord.ScaleVal(factor)), sum.Add(coord.ScaleVal(factor))
-		skew[c] = int64(factor.Float())
-		if skew[c] != 0 && c != time.coords[st.index] && x.coords[st.index] < 0 {
-			x.coords[st.index] = c
+// leaning returns an axis along subscript d of the grid that leans just enough with time, and if need be with the
+// rows, for no dependence to point backward. It returns nil if there is none.
+func (n *nest) leaning(g *group, time *axis, d int) *axis {
+	const mostLean = 8
+	for _, byRow := range []int64{0, 1}[:min(d+1, 2)] {
+		for lean := int64(1); lean <= mostLean; lean *= 2 {
+			x, stages := n.newAxis(), g.stages(time)
+			x.skews, x.edges = map[*statement][]int64{}, map[*statement]int{}
+			for _, st := range g.statements() {
+				if !x.follow(n.a, st, time, d, lean, stages, byRow) {
+					return nil
+				}
+			}
+			if slices.ContainsFunc(g.dependences, func(d *dependence) bool { return math.IsInf(x.distance(d).low, 0) }) {
+				break
+			}
+			if x.delay(g) {
+				return x
+			}
 		}
 	}
-	if x.skews == nil {
-		x.skews = map[*statement][]int64{}
+	return nil
+}
+
+// stage returns the coordinate of a short loop just inside time that sweeps the grid again, as over two colours, or -1.
+func (st *statement) stage(time *axis) int {
+	c := time.coords[st.index] + 1
+	if st.box.Exact.Has(c) && st.box.Extents[c] <= cost.TinyLoop && len(st.Anchor) > 0 && movers(st.Anchor[0])>>c > 1 && !movers(st.Anchor[0]).Has(c) {
+		return c
 	}
-	x.rows[st.index], x.shifts[st.index], x.skews[st] = sum, rest.ConstantVal().Float(), skew
+	return -1
+}
+
+// stages returns the most sweeps that a statement makes in one step.
+func (g *group) stages(time *axis) int64 {
+	most := 1.0
+	for _, p := range g.pieces {
+		if c := p.stage(time); c >= 0 {
+			most = max(most, p.box.Extents[c])
+		}
+	}
+	return int64(most)
+}
+
+// follow makes subscript d of its anchor the function of st, plus lean for each sweep and byRow for each row.
+// It reports false unless that is a sum of coordinates.
+func (x *axis) follow(a *isl.Arena, st *statement, time *axis, d int, lean, stages, byRow int64) bool {
+	sum, skew := st.Coords[0].DomainSpace().Constant(a.Int(0)), make([]int64, len(st.Coords))
+	if d < len(st.Anchor) {
+		rest := st.Anchor[d]
+		for c, coord := range slices.Backward(st.Coords) {
+			factor := rest.CoefficientVal(isl.In, c)
+			rest, skew[c] = rest.Sub(coord.ScaleVal(factor)), int64(factor.Float())
+			if skew[c] != 0 && x.coords[st.index] < 0 {
+				x.coords[st.index] = c
+			}
+		}
+		switch {
+		case movers(rest) != 0:
+			return false
+		case rest.IsCst():
+			x.shifts[st.index] = rest.ConstantVal().Float()
+		case x.coords[st.index] >= 0:
+			return false
+		default:
+			sum, x.edges[st] = st.Anchor[d], d+1
+		}
+	}
+	if c := x.coords[st.index]; c > 0 && c-1 != time.coords[st.index] {
+		skew[c-1] += byRow
+	}
+	if c := st.stage(time); c >= 0 {
+		skew[c] += lean
+	}
+	skew[time.coords[st.index]] += lean * stages
+	for c, coord := range st.Coords {
+		sum = sum.Add(coord.ScaleVal(a.Int(skew[c])))
+	}
+	x.rows[st.index], x.skews[st] = sum, skew
+	return true
+}
+
+// delay shifts statements until no dependence points backward, and reports whether that ends.
+func (x *axis) delay(g *group) bool {
+	for range len(g.pieces) + 1 {
+		settled := true
+		for _, d := range g.dependences {
+			if low := x.distance(d).low; low < 0 {
+				x.shifts[d.to.index], settled = x.shifts[d.to.index]-low, false
+			}
+		}
+		if settled {
+			return true
+		}
+	}
+	return false
+}
+
+// findAnchor notes where on a grid st works: at the subscripts of its access of most dimensions, a write if it can be.
+func (st *statement) findAnchor(a *isl.Arena) {
+	var best *cost.Ref
+	for _, r := range st.box.Refs {
+		if best == nil || r.Write && len(r.Coefs) > 0 && !best.Write || len(r.Coefs) > len(best.Coefs) && (r.Write || !best.Write || len(best.Coefs) == 0) {
+			best = r
+		}
+	}
+	for d := 0; best != nil && d < len(best.Coefs); d++ {
+		cases := casesOf(a, st.touchOf(best), d)
+		if len(cases) == 0 {
+			break
+		}
+		st.Anchor = append(st.Anchor, usual(cases).AlignParams(st.params))
+	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/internal/scop/cost"
 	"github.com/polly-go/polly-go/internal/scop/looptree"
+	"github.com/polly-go/polly-go/internal/scop/moves"
 )
 
 // A size is the extent of a coordinate as a function of the parameters.
@@ -47,7 +48,38 @@ func (st *statement) sizeOf(c int) size {
 func (s *Schedule) AddTests(model *scop.Scop) {
 	if s.Pays() {
 		model.Worthwhile, model.Trial = s.worthwhile(), s.trial()
+		s.assumeLarge(model)
 	}
+}
+
+// assumeLarge tells the model what the test of the sizes leaves of them, since loops for all sizes take isl far
+// longer and have many more cases. In tiles that lean, every loop of a statement must have a few iterations.
+func (s *Schedule) assumeLarge(model *scop.Scop) {
+	const few = 4
+	leans := slices.ContainsFunc(s.Plan.Moves, func(m moves.Move) bool {
+		tile, tiles := m.Action.(moves.Tile)
+		return tiles && slices.ContainsFunc(tile.Loops, func(a moves.Aligned) bool { return len(a.Skew) > 0 })
+	})
+	assumed := s.a.Set(model.Assumed)
+	for _, st := range s.statements {
+		for d := range st.Coords {
+			least := s.tested[[2]int{st.index, d}]
+			if leans && d > 0 && !st.box.Exact.Has(d) && st.box.Tied[d] == 0 {
+				least = few
+			}
+			if least < 2 {
+				continue
+			}
+			if own := st.sizeOf(d); own.params != "" && len(own.extent.Pieces()) == 1 {
+				pieces := own.extent.Pieces()
+				limit := pieces[0].Value.DomainSpace().Constant(s.a.Int(min(least, few) - 1))
+				if large := assumed.Intersect(pieces[0].Value.ToPwAff().GESet(limit.ToPwAff()).Params()); large.RemoveDivs().IsSubset(large) && !large.IsEmpty() {
+					assumed = large
+				}
+			}
+		}
+	}
+	model.Assumed = assumed.Coalesce().Text()
 }
 
 // worthwhile returns the test for sizes at which the cost model expects the plan to repay its guard.
@@ -57,6 +89,7 @@ func (s *Schedule) worthwhile() *scop.Expr {
 	if s.onlySpecializes() {
 		return s.hasVersion()
 	}
+	s.tested = map[[2]int]int64{}
 	t := sizeTest{Schedule: s, sizes: map[[2]int]size{}, floors: map[string]int64{}, busiest: s.whole.heaviest().statement}
 	// The model flatters an elaborate plan at small sizes, so more is asked of it there. But small sizes
 	// matter only in a nest that is called often, and a trial then finds out.
@@ -154,6 +187,7 @@ func (t sizeTest) atLeast(chosen func(params string) bool, alone bool) *scop.Exp
 		}
 		if alone {
 			t.floors[own.params] = max(least, t.leastLanes(d))
+			t.tested[[2]int{t.busiest.index, d}] = min(t.floors[own.params], int64(t.busiest.box.Extents[d]))
 		}
 		extent := max(least, t.floors[own.params])
 		factors, work = append(factors, own.count()), min(work*min(extent, int64(t.busiest.box.Extents[d])), maxLeastWork)

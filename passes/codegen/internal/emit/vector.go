@@ -150,12 +150,17 @@ func (b *Builder) Both(mask, cond ir.Value) ir.Value {
 }
 
 // LoadMasked reads the lanes that are set in mask, or all if it is nil. The others are zero.
-func (b *Builder) LoadMasked(t *ir.Type, pointer ir.Value, align int64, mask ir.Value) *ir.Instr {
+func (b *Builder) LoadMasked(t *ir.Type, pointer ir.Value, align int64, mask ir.Value, meta ...ir.Attachment) ir.Value {
 	if mask == nil {
-		return b.Load(t, pointer, align)
+		load := b.Load(t, pointer, align)
+		load.Meta = append(load.Meta, meta...)
+		return load
 	}
 	pointer = b.Retype(pointer, t)
-	return b.External(maskedName("load", t, pointer), t, pointer, ir.IntConst(ir.IntType(32), align), mask, ir.Zero(t))
+	load := b.External(maskedName("load", t, pointer), t, pointer, ir.IntConst(ir.IntType(32), align), mask, ir.Zero(t))
+	load.Meta = append(load.Meta, meta...)
+	// LLVM 22 would move the load down to a blend under the same mask, even past a store.
+	return b.Freeze(load)
 }
 
 // StoreMasked writes the lanes that are set in mask, or all if it is nil.
