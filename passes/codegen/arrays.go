@@ -88,6 +88,9 @@ func (l *lowering) placeNew(array *scop.Array, context isl.Set) *placement {
 		p.bytes = f.Clamp(f.Product(p.bytes, f.Max(f.eval(size, context), emit.Number(1))), parameterBits)
 	}
 	p.laneBytes, p.bytes = p.bytes, f.Clamp(f.Product(p.bytes, emit.Number(int64(l.s.LanesOf(array)))), parameterBits)
+	if l.holdsGates(array) {
+		p.bytes = f.Sum(p.bytes, emit.Number(gateChunk))
+	}
 	if array.Class == scop.Heap {
 		// The next array, or the next thread's copy, starts on a line of its own.
 		lines, _ := f.Divide(f.Sum(p.bytes, emit.Number(cacheLine-1)), emit.Number(cacheLine), true)

@@ -175,6 +175,10 @@ func (g *generator) inStep(n *nest.Node, at place, first, last emit.Int, width, 
 		rest = full(at, first, count)
 	}
 	at.edge = true
+	// One vector at a time would wait for its own sum.
+	if width > 1 && count > 8 && len(at.lanes) == 0 && !n.Loop.IsInnermost() {
+		rest = full(at, rest, 4)
+	}
 	if masked {
 		g.Loop(rest, last, int64(width)*step, g.settled(0, true), func(i emit.Int) {
 			enter(at, i, lanes{width: width, count: 1, mask: g.existing(i, last, width, step), last: last})

@@ -90,6 +90,9 @@ func (g *generator) iterate(n *nest.Node, at place, first, last emit.Int) {
 		g.share(n, at, first, last)
 		return
 	}
+	if g.throughGate(n, at, first, last) {
+		return
+	}
 	g.holdDuring(n, at, first, last, func(at place) {
 		width, count := g.laneCounts(n, at)
 		if width*count > 1 {

@@ -136,3 +136,11 @@ func (g *generator) dividingWidth(n *nest.Node, at place) int {
 	}
 	return width
 }
+
+// shiftsThroughFloats reports whether x86 before AVX2 would shift the lanes of c by converting powers of two
+// from floats, which raises "invalid" for the greatest.
+func (g *generator) shiftsThroughFloats(c *ir.Instr) bool {
+	name := effect.Intrinsic(c)
+	return (c.Op == ir.Shl || name == "fshl" || name == "fshr") && c.Typ.Bits == 32 && isVector(c.Args[len(c.Args)-1]) &&
+		g.platform.Arch == platform.AMD64 && !platform.ProcessorOf(g.platform.At(g.level)).Has("avx2")
+}

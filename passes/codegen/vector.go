@@ -49,7 +49,7 @@ func (x *instance) inLanesOf(in *ir.Instr, mask laneMask) ir.Value {
 		return x.compute(c)
 	case cost.IsLibraryRoot(x.site.Stmt, in):
 		return x.root(c, mask)
-	case hasVectorForm(x.site.Stmt, in):
+	case hasVectorForm(x.site.Stmt, in) && !x.shiftsThroughFloats(c):
 		x.widen(c, in, mask)
 		v := x.compute(c)
 		x.quiet[v] = x.quiet[c]

@@ -42,7 +42,7 @@ func run(job *pipeline.Job) error {
 	for _, st := range slices.Backward(s.Stmts) {
 		for _, access := range slices.Clone(st.Accesses) {
 			touches := an.Of(access)
-			if access.IsWrite() || len(touches) != 1 || touches[0].Array.Class != scop.Register {
+			if access.IsWrite() || access == st.Gate() || len(touches) != 1 || touches[0].Array.Class != scop.Register {
 				continue
 			}
 			if t := forward(an, touches[0]); t != nil {

@@ -1,6 +1,7 @@
 package scopinfo
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -42,6 +43,7 @@ func (m *memory) newStatement(s *segment, items []*item, name string, domain isl
 		values: map[ir.Value]ir.Value{}, loaded: map[*scop.Array]ir.Value{}, merged: map[*scop.Array]ir.Value{},
 	}
 	b.start(b.newBlock("entry"))
+	leaveGate := b.enterGate(items)
 	var writes []*item
 	for _, it := range items {
 		switch {
@@ -56,7 +58,7 @@ func (m *memory) newStatement(s *segment, items []*item, name string, domain isl
 			writes = append(writes, it)
 		}
 	}
-	b.writeScalars(writes)
+	b.writeScalars(writes, leaveGate(b.scalarValues(writes)))
 	b.add(&ir.Instr{Op: ir.Ret, Typ: ir.VoidType()})
 	return st
 }
@@ -160,7 +162,7 @@ func (b *body) computed(name string, t *ir.Type, base *scev.Atom, p scev.Poly) i
 
 func (b *body) readScalar(array *scop.Array) ir.Value {
 	if b.loaded[array] == nil {
-		load := b.add(&ir.Instr{Op: ir.Load, Name: array.Value.Name, Typ: array.Elem, Args: []ir.Value{b.noPointer(array.Elem)}})
+		load := b.add(&ir.Instr{Op: ir.Load, Name: cmp.Or(array.Value, &ir.Instr{Name: "byte"}).Name, Typ: array.Elem, Args: []ir.Value{b.noPointer(array.Elem)}})
 		b.access(load, scop.Read, array, b.everything(array)).Exact = true
 		b.loaded[array] = load
 	}
@@ -169,14 +171,22 @@ func (b *body) readScalar(array *scop.Array) ir.Value {
 
 func (b *body) noPointer(elem *ir.Type) ir.Value { return ir.Poison(b.module.PointerTo(elem)) }
 
-// writeScalars ends the statement. It reads all before it writes any, as PHIs do.
-func (b *body) writeScalars(writes []*item) {
+// scalarValues reads all before any is written, as PHIs do.
+func (b *body) scalarValues(writes []*item) []ir.Value {
 	values := make([]ir.Value, len(writes))
 	for i, it := range writes {
 		if values[i] = b.merged[it.write.array]; it.write.value != nil {
 			values[i] = b.value(it.write.value, it)
 		}
+		if gate := it.write.gate; gate != nil {
+			values[i] = b.gateByte(gate, values[i])
+		}
 	}
+	return values
+}
+
+// writeScalars ends the statement.
+func (b *body) writeScalars(writes []*item, values []ir.Value) {
 	for i, it := range writes {
 		array := it.write.array
 		store := b.add(&ir.Instr{Op: ir.Store, Typ: ir.VoidType(), Args: []ir.Value{values[i], b.noPointer(array.Elem)}})

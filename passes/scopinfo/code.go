@@ -47,6 +47,8 @@ type code struct {
 	live          map[*ir.Instr]bool
 	free          map[*ir.Instr]bool
 	phis, carried map[*ir.Instr]*scop.Array
+	// gates holds the byte that says whether each is open.
+	gates map[*detect.Gate]*scop.Array
 }
 
 func newCode(b *builder) *code {
@@ -65,6 +67,7 @@ func newCode(b *builder) *code {
 	}
 	c.epilogue = c.newSegment(b.Region.Entry)
 	c.epilogue.first = b.Region.Exit
+	c.addGates()
 	c.markLive()
 	return c
 }
@@ -97,7 +100,7 @@ func (c *code) chain(block *ir.Block) {
 		}
 		c.tail[block] = s
 		next := c.onward(block)
-		goesOn := len(next) == 1 && next[0] != c.Region.Exit && c.loopOf(next[0]) == s.loop &&
+		goesOn := len(next) == 1 && c.GateAt(block) == nil && next[0] != c.Region.Exit && c.loopOf(next[0]) == s.loop &&
 			!slices.ContainsFunc(c.Func.Preds(next[0]), func(p *ir.Block) bool { return c.Host(p) != block })
 		if sub := c.SubregionAt(block); sub != nil {
 			c.addSubregion(s, sub, goesOn)

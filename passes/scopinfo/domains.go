@@ -56,6 +56,9 @@ func (b *builder) onward(block *ir.Block) []*ir.Block {
 	if sub := b.SubregionAt(block); sub != nil {
 		return []*ir.Block{sub.Exit}
 	}
+	if gate := b.GateAt(block); gate != nil {
+		return []*ir.Block{gate.Open}
+	}
 	return slices.DeleteFunc(slices.Clone(b.Func.Succs(block)), func(s *ir.Block) bool { return b.Avoided[s] })
 }
 
@@ -186,7 +189,7 @@ func (b *builder) assumeControl() {
 			entry.control, entry.ends = block, l
 			b.guard.forbid(entry, b.domains.levels[l].endless, cause{scop.CheckWrap, "the loop ends before its counter wraps around", branch})
 		}
-		if b.Host(block) == block && b.SubregionAt(block) == nil && len(b.Func.Succs(block)) > 1 {
+		if b.Host(block) == block && b.SubregionAt(block) == nil && b.GateAt(block) == nil && len(b.Func.Succs(block)) > 1 {
 			for _, to := range b.Func.Succs(block) {
 				edge := b.Edge(block, to)
 				b.guard.trust(at, edge.Premises, branch)

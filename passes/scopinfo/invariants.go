@@ -63,7 +63,9 @@ func (h *hoister) hoist(class *scev.Class) error {
 		}
 	}
 	inv := newInvariant(class)
-	if !h.AlwaysSafe(class) {
+	if argument := h.ScalarArgument(class); argument != nil && !h.AlwaysSafe(class) {
+		inv.Provided = scop.Apply(scop.OpLE, scop.Const(1), scop.Address(argument))
+	} else if !h.AlwaysSafe(class) {
 		if err := h.protect(inv, class); err != nil {
 			return err
 		}

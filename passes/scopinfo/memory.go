@@ -116,7 +116,7 @@ func (m *memory) newTouch(r *detect.Reference) *touch {
 		t.size = alias.StoreSize(m.module.Layout, t.elem)
 	}
 	t.anywhere = !traceable(t.offset) || t.size == 0 && (r.Length == nil || !r.Length.Affine())
-	t.unsure = t.anywhere || m.Host(r.Instr.Block) != r.Instr.Block
+	t.unsure = t.anywhere || m.Host(r.Instr.Block) != r.Instr.Block || m.GateOver(r.Instr.Block) != nil
 	m.affine.want(r.Address.Poly)
 	if !t.anywhere || r.Address.Computable() {
 		m.guard.trust(around, r.Address.Premises, r.Instr)

@@ -7,6 +7,7 @@ import (
 	"github.com/polly-go/polly-go/internal/analysis/effect"
 	"github.com/polly-go/polly-go/internal/analysis/scev"
 	"github.com/polly-go/polly-go/internal/scop"
+	"github.com/polly-go/polly-go/internal/scop/detect"
 	"github.com/polly-go/polly-go/ir"
 )
 
@@ -17,6 +18,8 @@ type scalarWrite struct {
 	// from are the predecessors for which a PHI's input is written. If they lie in a subregion,
 	// value is nil and the path that is taken chooses among them.
 	from []*ir.Block
+	// gate is set if value is the condition of that, and the array its byte.
+	gate *detect.Gate
 }
 
 // isFree reports whether any statement can get v without an access: as an input, or by computing it again.

@@ -88,3 +88,8 @@ func outerStruct(layout *ir.Layout, pointer ir.Value) *ir.Type {
 	}
 	return nil
 }
+
+// IsDummyArgument reports whether a tag is flang's for the data of an argument.
+func IsDummyArgument(m *ir.Module, tag string) bool {
+	return slices.ContainsFunc(ancestry(m, tag), func(node string) bool { return m.Node(node).Operands[0] == `!"dummy arg data"` })
+}

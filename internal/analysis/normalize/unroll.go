@@ -27,7 +27,7 @@ func (e *editor) unrollShortLoop() bool {
 	users := cfg.Users(e.f)
 	fn := flow.New(e.m, e.f)
 	for _, l := range slices.Backward(fn.Loops.All) {
-		if l.Parent == nil && len(l.Children) == 0 || !e.walksSlot(fn, l) && !e.looksUpSubscripts(fn, l, users) {
+		if l.Parent == nil && len(l.Children) == 0 || !e.walksSlot(fn, l) && !e.looksUpSubscripts(fn, l, users) && !comparesLetters(fn, l) {
 			continue
 		}
 		_, forbidden := source.Pragmas(e.m, l)["llvm.loop.unroll.disable"]
@@ -41,6 +41,14 @@ func (e *editor) unrollShortLoop() bool {
 		}
 	}
 	return false
+}
+
+// comparesLetters reports whether l is flang's comparison of two strings of one character, such as a flag.
+func comparesLetters(fn *flow.Func, l *cfg.Loop) bool {
+	const testedTwice = 2
+	return len(l.Children) == 0 && slices.ContainsFunc(l.Blocks, func(b *ir.Block) bool {
+		return slices.ContainsFunc(b.Instrs, func(in *ir.Instr) bool { return in.Op == ir.Load && in.Typ.Equal(ir.ArrayType(1, ir.IntType(8))) })
+	}) && copyable(fn, l) > 0 && headerRuns(fn, l) <= testedTwice
 }
 
 func (e *editor) walksSlot(fn *flow.Func, l *cfg.Loop) bool {

@@ -50,6 +50,10 @@ func (p *pricing) countInstructions(l *leaf, counts *Counts) {
 		iterations /= b.utilization()
 		counts[LoneLane] += l.instances * b.ramps()
 	}
+	if l.Gate != nil && !b.sparesGate() {
+		// If most gates are closed, the original skips whole rows.
+		counts[LoneLane] += l.instances
+	}
 	// Only some of the loops of consecutive instances overlap.
 	each[Chain] += 0.7 * (b.boxedChain + b.maskChain())
 	if b.boxedVectors && b.width == 1 {
@@ -58,6 +62,15 @@ func (p *pricing) countInstructions(l *leaf, counts *Counts) {
 	for f, n := range each {
 		counts[f] += n * iterations * b.waiting()
 	}
+}
+
+// sparesGate reports whether the gate is tested ahead of the innermost loop, or for many of its iterations at once.
+func (b *body) sparesGate() bool {
+	last := b.levels[len(b.levels)-1]
+	step := b.Gate.Step(last.coord)
+	return (step == 0 || step == 1) && !last.Ordered &&
+		!slices.ContainsFunc(b.levels, func(at level) bool { return at.Lanes() > 1 && b.Gate.Uses.Has(at.coord) }) &&
+		!slices.ContainsFunc(last.node.leaves, func(peer *leaf) bool { return peer.Gate == nil || peer.Gate.Array != b.Gate.Array })
 }
 
 // ramps returns the share of the instances that run alone, because the bounds of the innermost loop

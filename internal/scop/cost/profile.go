@@ -73,6 +73,9 @@ type Profile struct {
 	// SetsErrno says that it takes a square root from the C library, which keeps LLVM from vectorizing it.
 	SetsErrno bool
 
+	// Gate is the read of [scop.Stmt.Gate], or nil. Its branch is not counted, since codegen spares it.
+	Gate *Ref
+
 	// streams has one of each set of accesses to an array that move in parallel.
 	streams  []*Ref
 	ops      []op
@@ -125,6 +128,9 @@ func NewProfile(st *scop.Stmt, refs []*Ref, along []*spmd.Divergence) *Profile {
 			cycles, latency := timing(in)
 			p.ops = append(p.ops, op{uses[in], cycles, latency, in, runsLaneByLane(st, in), Divides(in)})
 		}
+	}
+	if i := slices.IndexFunc(refs, func(r *Ref) bool { return st.Accesses[r.Access] == st.Gate() }); i >= 0 {
+		p.Gate, p.branches = refs[i], p.branches-1
 	}
 	if p.branching = branchCycles * float64(p.branches); len(along) > 0 {
 		p.weighBlocks(st, along)

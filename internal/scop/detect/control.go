@@ -10,11 +10,11 @@ import (
 
 // findControl sorts the branches into affine ones, error checks and subregions, and boxes the loops in those.
 func (s *Shape) findControl() *Refusal {
-	s.Subregions, s.Loops, s.within = nil, nil, map[*ir.Block]*ir.Block{}
+	s.Subregions, s.Gates, s.Loops, s.within = nil, nil, nil, map[*ir.Block]*ir.Block{}
 	blocks := append([]*ir.Block{s.Region.Entry}, s.Live()...)
 	for _, b := range blocks {
 		affine := func(to *ir.Block) bool { return s.Edge(b, to).Affine() }
-		if s.within[b] == nil && len(s.Func.Succs(b)) > 1 && !all(s.Func.Succs(b), affine) {
+		if s.within[b] == nil && len(s.Func.Succs(b)) > 1 && !all(s.Func.Succs(b), affine) && !s.addGate(b) {
 			if refusal := s.addSubregion(b); refusal != nil {
 				return refusal
 			}
@@ -27,7 +27,7 @@ func (s *Shape) findControl() *Refusal {
 			}
 			s.Loops = append(s.Loops, l)
 		}
-		if s.within[b] == nil && s.SubregionAt(b) == nil && len(s.Func.Succs(b)) > 1 {
+		if s.within[b] == nil && s.SubregionAt(b) == nil && s.GateAt(b) == nil && len(s.Func.Succs(b)) > 1 {
 			for _, to := range s.Func.Succs(b) {
 				s.require(s.Edge(b, to).Premises)
 			}

@@ -11,12 +11,12 @@ import (
 
 // hoistable reports whether it can be told ahead of the region if a load is safe.
 func (s *Shape) hoistable(class *scev.Class) bool {
-	return s.AlwaysSafe(class) || slices.ContainsFunc(class.Members, s.Unconditional) || s.Witnesses(class) != nil
+	return s.AlwaysSafe(class) || slices.ContainsFunc(class.Members, s.Unconditional) || s.Witnesses(class) != nil || s.ScalarArgument(class) != nil
 }
 
 // Unconditional reports whether in computes its value whenever an instance of the model reaches it.
 func (s *Shape) Unconditional(in *ir.Instr) bool {
-	return in.Op != ir.Phi && s.within[in.Block] == nil && !s.Avoided[in.Block]
+	return in.Op != ir.Phi && s.within[in.Block] == nil && s.GateOver(in.Block) == nil && !s.Avoided[in.Block]
 }
 
 // AlwaysSafe reports whether the leader of a class may run ahead of the region under any condition.
@@ -39,6 +39,19 @@ func (s *Shape) readBefore(load *ir.Instr) bool {
 		slices.ContainsFunc(s.Users[argument], func(other *ir.Instr) bool {
 			return other.Typ.Equal(load.Typ) && s.Func.Dominates(other.Block, s.Region.Entry)
 		})
+}
+
+// ScalarArgument returns the pointer behind a load that only runs if the data says so, if that is a scalar argument
+// of a Fortran procedure. It is there unless it is null, as an absent optional one is.
+func (s *Shape) ScalarArgument(class *scev.Class) ir.Value {
+	load := class.Leader()
+	if load.Op != ir.Load || s.Func.Sanitized() || slices.ContainsFunc(class.Members, s.Unconditional) || !alias.IsDummyArgument(s.Func.Module, load.Metadata("tbaa")) {
+		return nil
+	}
+	if argument, ok := load.Args[0].(*ir.Param); ok && all(s.Users[argument], func(user *ir.Instr) bool { return user.Op == ir.Load && user.Typ.Equal(load.Typ) }) {
+		return argument
+	}
+	return nil
 }
 
 // Witnesses returns, for a load that only runs if the data says so, loads that are sure to run and show

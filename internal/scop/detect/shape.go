@@ -21,6 +21,8 @@ type Shape struct {
 	Loops []*cfg.Loop
 	// Subregions are the parts whose control flow depends on data. Their blocks are disjoint.
 	Subregions []flow.Region
+	// Gates are the other branches on data.
+	Gates []*Gate
 	// Avoided blocks cannot be modelled, and are assumed not to run.
 	Avoided map[*ir.Block]bool
 	// References are in the order of their instructions.

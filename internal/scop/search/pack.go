@@ -47,7 +47,7 @@ func (k *kernel) packable(st *statement, r *cost.Ref) bool {
 	}
 	access := st.Stmt.Accesses[r.Access]
 	// A window, as in x[i+k], would be stored once for each of its places.
-	can = !r.Write && access.Exact && access.Instr.Block == st.Stmt.Body.Blocks[0] && r.Array.Class != scop.Register &&
+	can = !r.Write && r != st.box.Gate && access.Exact && access.Instr.Block == st.Stmt.Body.Blocks[0] && r.Array.Class != scop.Register &&
 		!slices.ContainsFunc(r.Coefs, isSum) && !k.g.writesWhatIsRead(st, r.Access)
 	k.g.packable[r] = can
 	return can

@@ -76,6 +76,10 @@ func (k *kernel) blocks() []block {
 	if k.costs.Registers > 16 {
 		shapes = append(shapes, [2]int{4, 4}, [2]int{12, 2}, [2]int{6, 4})
 	}
+	if k.g.heaviest().box.Gate != nil {
+		// Each row has a gate of its own.
+		shapes = [][2]int{{1, 4}, {1, 8}, {1, 12}}
+	}
 	for _, x := range slices.Backward(k.parallel) {
 		for _, rows := range []int{2, 4, 8} {
 			add(block{down: x, rows: rows, vectors: 1})
