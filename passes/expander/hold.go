@@ -8,8 +8,8 @@ import (
 	"github.com/polly-go/polly-go/pipeline"
 )
 
-// holdAll marks the elements that can stay in a register while a loop runs. It looks only at arrays
-// that the loop writes, since LLVM hoists the loads of the others.
+// holdAll marks the elements that can stay in a register while a loop runs. Of those that it only reads, LLVM
+// hoists all but the ones that a vector gathers.
 func holdAll(job *pipeline.Job) {
 	a, s := job.Arena, job.Scop
 	context := s.Context(a)
@@ -19,9 +19,9 @@ func holdAll(job *pipeline.Job) {
 	// refused are the accesses of which some instance cannot be held in the loop.
 	refused := map[*scop.Node][]scop.AccessRef{}
 	for _, t := range touches {
-		holds := t.Array.Class != scop.Register && slices.ContainsFunc(touches, func(w dataflow.Touch) bool {
+		holds := t.Array.Class != scop.Register && (isGathered(job, t) || slices.ContainsFunc(touches, func(w dataflow.Touch) bool {
 			return w.Array == t.Array && w.Access.IsWrite() && w.SharedLoops(t.Placed) == len(t.Loops)
-		})
+		}))
 		for _, loop := range slices.Backward(t.Loops) {
 			if !isChain(loop) {
 				break
@@ -52,4 +52,11 @@ func isChain(n *scop.Node) bool {
 		return isChain(n.Children[0])
 	}
 	return !slices.ContainsFunc(n.Children, func(child *scop.Node) bool { return child.Leaf == nil })
+}
+
+// isGathered reports whether t, inside the loop of a vector, goes to records that are larger than what it reads.
+func isGathered(job *pipeline.Job, t dataflow.Touch) bool {
+	strides := t.Array.Strides
+	return len(strides) > 0 && strides[len(strides)-1].Const != job.Unit.Module.Layout.SizeOf(t.Array.Elem) &&
+		slices.ContainsFunc(t.Loops[:len(t.Loops)-1], func(n *scop.Node) bool { return n.Loop.Vector > 1 })
 }

@@ -21,6 +21,8 @@ type body struct {
 	// vector is the coordinate in the lanes, or -1, and width their number.
 	vector int
 	width  float64
+	// registers is how many a vector takes.
+	registers float64
 	// byLLVM says that the vectors are left for LLVM to make.
 	byLLVM bool
 	// remainder is that of the vector's loop if it is ordered.
@@ -101,7 +103,8 @@ func (p *pricing) newBody(l *leaf) *body {
 			if b.copies[at.coord] = float64(max(at.Jam, 1)); at.Vector > 1 {
 				// A long vector takes several registers.
 				b.vector, b.width = at.coord, float64(min(at.Vector, max(p.VectorBytes/max(l.LaneBytes, 1), 2)))
-				b.copies[at.coord] *= float64(at.Vector) / b.width
+				b.registers = float64(at.Vector) / b.width
+				b.copies[at.coord] *= b.registers
 			}
 			if at.Ordered && !at.Parallel {
 				b.remainder = p.remainderOf(at)

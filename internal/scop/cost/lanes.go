@@ -157,6 +157,9 @@ func (b *body) control() float64 {
 	if !b.Plain {
 		cycles += b.branching / 2
 	}
+	if b.Skips && !b.byLLVM {
+		cycles += 2 * branchCycles / b.registers
+	}
 	if slices.ContainsFunc(b.Refs, func(r *Ref) bool { return r.Write && b.isOrdered(r.instr) }) {
 		cycles += 2 * b.width
 	}

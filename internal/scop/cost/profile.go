@@ -73,6 +73,8 @@ type Profile struct {
 	// SetsErrno says that it takes a square root from the C library, which keeps LLVM from vectorizing it.
 	SetsErrno bool
 
+	// Skips says that it divides under a branch, which codegen then tests for each vector, however long that is.
+	Skips bool
 	// Gate is the read of [scop.Stmt.Gate], or nil. Its branch is not counted, since codegen spares it.
 	Gate *Ref
 
@@ -126,6 +128,7 @@ func NewProfile(st *scop.Stmt, refs []*Ref, along []*spmd.Divergence) *Profile {
 		case ir.Load, ir.Store, ir.Ret:
 		default:
 			cycles, latency := timing(in)
+			p.Skips = p.Skips || Divides(in) && in.Block != p.entry && in.Block != p.exit && st.Gate() == nil && !st.HasLoop()
 			p.ops = append(p.ops, op{uses[in], cycles, latency, in, runsLaneByLane(st, in), Divides(in)})
 		}
 	}

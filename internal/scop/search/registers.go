@@ -95,6 +95,9 @@ func (k *kernel) blocks() []block {
 		for _, vectors := range []int{1, 2, 4, 8} {
 			add(block{across: x, rows: 1, vectors: vectors, lanes: k.lanes})
 		}
+		if k.g.heaviest().box.Skips {
+			add(block{across: x, rows: 1, vectors: 1, lanes: min(4*k.lanes, k.costs.VectorBytes)})
+		}
 		for _, y := range k.parallel {
 			for _, shape := range shapes {
 				if y != x && k.reusedAlong(y) {

@@ -32,7 +32,7 @@ func (g *generator) product() []stmt {
 	}
 	term := g.combine(left, right)
 
-	if g.chance(8) {
+	if g.chance(16) {
 		return g.skippingZeros(target, term, free, summed)
 	}
 	if g.chance(35) {
@@ -57,8 +57,18 @@ func (g *generator) product() []stmt {
 func (g *generator) skippingZeros(target, term value, free, summed []int) []stmt {
 	outer, inner := slices.Concat(free[1:], summed), free[:1]
 	factor := g.over(15, outer...)
-	row := g.nest(outer, inner, 20, assignment{target, g.accumulate(target, apply(multiply, factor, term))})
-	return g.nest(nil, outer, 0, branch{condition: condition{"!=", factor, number("0")}, then: row})
+	// A test of order skips about half, whatever the data.
+	test, scale, row := condition{pick(g.random, "!=", "<"), factor, pick(g.random, number("0"), g.over(0, outer...))}, factor, []stmt{}
+	if g.chance(50) {
+		scale = g.anyScalar()
+		row = append(row, assignment{scale, g.combine(factor, g.literal())})
+	}
+	row = append(row, g.nest(outer, inner, 20, assignment{target, g.accumulate(target, apply(multiply, scale, term))})...)
+	body := []stmt{branch{condition: test, then: row}}
+	if g.chance(20) {
+		body = append(body, assignment{g.over(0, outer...), scale})
+	}
+	return g.nest(nil, outer, 0, body...)
 }
 
 // window returns the element that a convolution reads: each free counter shifted by a summed one.
@@ -101,6 +111,7 @@ func (g *generator) stencil() []stmt {
 	if g.chance(25) {
 		return sweeps
 	}
+	sweeps = append(sweeps, g.borders(a, extents)...)
 	return []stmt{g.span(g.newCounter(), constant(0), g.anySize(), sweeps...)}
 }
 
@@ -111,10 +122,26 @@ func (g *generator) swappingStencil(first int, extents []index, radius int) []st
 		grids = append(grids, g.twin(first))
 	}
 	body := []stmt{g.sweep(grids[len(grids)-1], first, extents, radius, 2+g.IntN(3))}
+	body = append(body, g.borders(grids[len(grids)-1], extents)...)
 	for i := range grids[1:] {
 		body = append(body, swap{grids[i], grids[i+1]})
 	}
 	return []stmt{g.span(g.newCounter(), constant(0), g.anySize(), body...)}
+}
+
+// borders returns, now and then, loops that copy the first or the last row or column of a grid from its neighbour.
+func (g *generator) borders(grid int, extents []index) (loops []stmt) {
+	for d := 0; d < len(extents) && g.chance(40); d++ {
+		counters := g.newCounters(len(extents) - 1)
+		var along []index
+		for _, c := range counters {
+			along = append(along, of(c))
+		}
+		at := func(x index) value { return g.at(grid, slices.Insert(slices.Clone(along), d, x)...) }
+		copies := []stmt{assignment{at(constant(0)), at(constant(1))}, assignment{at(extents[d].plus(1)), at(extents[d])}}
+		loops = append(loops, g.grid(counters, slices.Delete(slices.Clone(extents), d, d+1), pick(g.random, copies, copies[:1], copies[1:])...)...)
+	}
+	return loops
 }
 
 // filter returns a sum over a window, which may step over points, and at the edges is clamped or cut off.
@@ -197,7 +224,11 @@ func (g *generator) factorization() []stmt {
 		return []stmt{g.span(i, zero, n, g.span(j, zero, of(i), below...), g.span(j2, of(i), pick(g.random, n, of(i).plus(1)), rest...))}
 	case 1: // updating the trailing block
 		trailing := g.span(j, of(k).plus(1), pick(g.random, n, of(i).plus(1)), assignment{a(i, j), g.subtract(a(i, j), a(i, k), a(k, j))})
-		return []stmt{g.span(k, zero, n, g.span(i, of(k).plus(1), n, assignment{a(i, k), g.damp(a(i, k), a(k, k))}, trailing))}
+		row := []stmt{assignment{a(i, k), g.damp(a(i, k), a(k, k))}, trailing}
+		if g.chance(30) {
+			row = []stmt{branch{condition: condition{"<", a(i, k), a(k, i)}, then: row}}
+		}
+		return []stmt{g.span(k, zero, n, g.span(i, of(k).plus(1), n, row...))}
 	case 2: // substitution with many right-hand sides
 		x := g.arrayOfRank(2, 10)
 		solve := append(g.eliminate(g.at(x, of(i), of(j)), k, of(i), a(i, k), g.at(x, of(k), of(j))),
