@@ -5,6 +5,7 @@ import (
 
 	"github.com/polly-go/polly-go/internal/base/isl"
 	"github.com/polly-go/polly-go/internal/scop/cost"
+	"github.com/polly-go/polly-go/internal/scop/looptree"
 )
 
 // unaided returns the model of the source as LLVM compiles it without our word that a loop is parallel.
@@ -22,12 +23,26 @@ func (n *nest) unaided() *cost.Model {
 }
 
 // neededGain returns the least predicted gain for which a plan is used.
-func (n *nest) neededGain() float64 {
+func (s *Schedule) neededGain() float64 {
+	// LLVM unrolls tiny loops and packs their copies into vectors too, which the model does not see.
+	if s.onlyTinyLanes() {
+		return 2 * minGain
+	}
 	// Vectors in the order of the source cannot lose, and gain most where the data fits a cache.
-	if n.plain.Cycles(n.source, nil) > margin*n.costs.Cycles(n.source, nil) {
+	if s.plain.Cycles(s.source, nil) > margin*s.costs.Cycles(s.source, nil) {
 		return margin
 	}
 	return minGain
+}
+
+// onlyTinyLanes reports whether the plan has vectors, but only along loops of a few iterations.
+func (s *Schedule) onlyTinyLanes() bool {
+	hasVectors := func(tiny bool) bool {
+		return s.Tree.Any(func(t *looptree.Tree) bool {
+			return t.Loop != nil && t.Loop.Vector > 1 && s.exceeds(t, cost.TinyLoop) != tiny
+		})
+	}
+	return hasVectors(true) && !hasVectors(false)
 }
 
 // failsOverlapTest reports whether st updates rows on both sides of one that it reads, as elimination

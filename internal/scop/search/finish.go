@@ -44,11 +44,14 @@ func (n *nest) finishing(t *looptree.Tree, outer []*looptree.Loop, threads bool)
 
 // holdsLoop reports whether a loop inside t may have more than so many iterations.
 func (n *nest) holdsLoop(t *looptree.Tree, iterations float64) bool {
-	return t.Body().Any(func(inner *looptree.Tree) bool {
-		return inner.Loop != nil && slices.ContainsFunc(inner.Pieces(), func(p *looptree.Piece) bool {
-			box, c := n.costs.Boxes[p.Index].Cut(p.Cut), inner.Loop.Rows[p.Index].Coord
-			return c >= 0 && (box.Extents[c] > iterations || box.Extents[c] > 1 && !box.Exact.Has(c))
-		})
+	return t.Body().Any(func(inner *looptree.Tree) bool { return inner.Loop != nil && n.exceeds(inner, iterations) })
+}
+
+// exceeds reports whether the loop t may have more than so many iterations.
+func (n *nest) exceeds(t *looptree.Tree, iterations float64) bool {
+	return slices.ContainsFunc(t.Pieces(), func(p *looptree.Piece) bool {
+		box, c := n.costs.Boxes[p.Index].Cut(p.Cut), t.Loop.Rows[p.Index].Coord
+		return c >= 0 && (box.Extents[c] > iterations || box.Extents[c] > 1 && !box.Exact.Has(c))
 	})
 }
 
