@@ -3,6 +3,7 @@ SETUP ?= scripts/setup.sh
 
 GOLANGCI_LINT_VERSION := 2.15.0
 BUF_VERSION := 1.66.0
+ISL_VERSION := 0.27
 VERSION ?= 0.1.0
 TOOLS := $(CURDIR)/build/tools
 export PATH := $(TOOLS)/bin:$(PATH)
@@ -51,10 +52,15 @@ check-python:
 	flake8 --max-line-length=120 --extend-exclude=v1 plugins
 	mypy --config-file=plugins/python/pyproject.toml plugins/python/pollygo plugins/examples/python
 
-dist:
+# With micromamba the packages get an isl of their own, which keeps small numbers out of GMP and is faster.
+dist: $(if $(shell command -v micromamba),$(TOOLS)/isl)
 	@$(SETUP) dist
-	go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)' -o build/dist/polly-go ./cmd/polly-go
-	scripts/dist.sh build/dist/polly-go $(VERSION) dist
+	go build -trimpath -ldflags '-s -w -X main.version=$(VERSION) -r $$ORIGIN/../lib/polly-go' -o build/dist/polly-go ./cmd/polly-go
+	scripts/dist.sh build/dist/polly-go $(VERSION) dist $^
+
+$(TOOLS)/isl:
+	micromamba create -q -y -p $@ --override-channels -c conda-forge 'isl=$(ISL_VERSION)=imath32*'
+	cp "$$(sed -n 's/.*"extracted_package_dir": "\(.*\)".*/\1/p' $@/conda-meta/isl-*.json)/info/licenses/LICENSE" $@
 
 clean:
 	rm -rf bin build dist

@@ -1,11 +1,14 @@
 #!/bin/sh
 # Packs a built polly-go into a tarball and a Debian package.
 #
-#	dist.sh PROGRAM VERSION DIRECTORY
+#	dist.sh PROGRAM VERSION DIRECTORY [ISL]
+#
+# ISL is the prefix of an isl to pack with it, with its LICENSE.
 set -eu
 program=$1
 version=$2
 out=$3
+isl=${4-}
 root=$(cd "$(dirname "$0")/.." && pwd)
 arch=$(dpkg --print-architecture)
 
@@ -15,9 +18,11 @@ umask 022
 
 # notices prints the licences of all that is compiled into the program.
 notices() {
-	echo "polly-go contains the following software. It also loads the system's isl (MIT), which"
-	echo "loads GMP (LGPL-3.0-or-later or GPL-2.0-or-later); neither is part of this package."
+	echo "polly-go contains the following software. It also loads the system's GMP (LGPL-3.0-or-later or"
+	echo "GPL-2.0-or-later), and the system's isl (MIT) unless that is listed here."
+	[ -z "$isl" ] || echo "That isl contains IMath, copyright Michael J. Fromberger, under the same licence."
 	{
+		[ -z "$isl" ] || echo "isl $isl"
 		echo "Go $(go env GOROOT)"
 		go -C "$root" list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}}@{{.Version}} {{.Dir}}{{end}}{{end}}' ./cmd/polly-go
 	} | sort -u | while read -r name dir; do
@@ -31,6 +36,7 @@ name=polly-go-$version-linux-$arch
 prefix=$work/$name
 docs=$prefix/share/doc/polly-go
 install -D "$program" "$prefix/bin/polly-go"
+[ -z "$isl" ] || install -D -m 644 -t "$prefix/lib/polly-go" "$isl/lib/libisl.so.23"
 "$root/scripts/links.sh" "$prefix/bin"
 install -D -m 644 -t "$prefix/share/cmake/PollyGo" "$root/packaging/PollyGoConfig.cmake"
 install -D -m 644 -t "$docs/docs" "$root"/docs/*.md
@@ -53,7 +59,7 @@ tar -C "$work" --sort=name --owner=0 --group=0 -czf "$out/$name.tar.gz" "$name"
 # dpkg-shlibdeps names the packages of the libraries that the program loads. It wants a source tree.
 mkdir -p "$work/debian" "$work/deb/DEBIAN"
 touch "$work/debian/control"
-depends=$(cd "$work" && dpkg-shlibdeps -O "$prefix/bin/polly-go")
+depends=$(cd "$work" && dpkg-shlibdeps --ignore-missing-info -O "$prefix/bin/polly-go")
 mv "$prefix" "$work/deb/usr"
 cat >"$work/deb/DEBIAN/control" <<EOF
 Package: polly-go

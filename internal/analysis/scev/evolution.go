@@ -59,6 +59,9 @@ type Evolution struct {
 	memo   map[memoKey]result
 	// journal lists the keys of memo by age, to forget what was derived from a guess.
 	journal []memoKey
+	// fuel is how many more values may be described. Each guess has those that follow from it described
+	// again, which in a tangle of loops would take exponential time.
+	fuel int
 }
 
 type memoKey struct {
@@ -71,14 +74,16 @@ type result struct {
 	test Test
 }
 
+const leastFuel, fuelPerInstruction = 2000, 16
+
 // New returns the evolution of the values in s.
 func New(s Scope) *Evolution {
 	e := &Evolution{
 		Scope: s, blocks: map[*ir.Block]bool{}, seenBefore: map[*ir.Instr]bool{}, atoms: map[atomKey]*Atom{},
-		classes: map[ir.Value]*Class{}, numbers: map[string]*Class{}, memo: map[memoKey]result{},
+		classes: map[ir.Value]*Class{}, numbers: map[string]*Class{}, memo: map[memoKey]result{}, fuel: leastFuel,
 	}
 	for _, b := range s.Region.Blocks {
-		e.blocks[b] = true
+		e.blocks[b], e.fuel = true, e.fuel+fuelPerInstruction*len(b.Instrs)
 	}
 	e.findClasses()
 	return e
@@ -91,7 +96,10 @@ func (e *Evolution) remember(key memoKey, r result) {
 
 func (e *Evolution) forgetSince(mark int) {
 	for _, key := range e.journal[mark:] {
-		delete(e.memo, key)
+		// A formula holds whatever was guessed.
+		if x := e.memo[key].expr; key.test || !x.Affine() || len(x.Needs) > 0 || e.ClassOf(key.value) == nil {
+			delete(e.memo, key)
+		}
 	}
 	e.journal = e.journal[:mark]
 }
@@ -167,7 +175,7 @@ func (e *Evolution) describe(v ir.Value) (Expr, bool) {
 		return x, true
 	}
 	in := alias.Operation(v)
-	if in == nil || !e.transparent(v) {
+	if e.fuel--; in == nil || !e.transparent(v) || e.fuel < 0 {
 		return Expr{}, false
 	}
 	switch {

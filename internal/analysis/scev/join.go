@@ -71,6 +71,9 @@ func (e *Evolution) describeJoin(phi *ir.Instr) (Expr, bool) {
 		x := e.Of(v)
 		return x, x.Static()
 	}
+	if slices.ContainsFunc(phi.Args, func(v ir.Value) bool { return !e.Of(v).Static() }) {
+		return Expr{}, false
+	}
 	last := len(phi.Args) - 1
 	x := e.Of(phi.Args[last])
 	var ways []Test

@@ -134,6 +134,9 @@ func (n *nest) leaning(g *group, time *axis, d int) *axis {
 					return nil
 				}
 			}
+			if x.coords[g.heaviest().index] < 0 {
+				return nil
+			}
 			if slices.ContainsFunc(g.dependences, func(d *dependence) bool { return math.IsInf(x.distance(d).low, 0) }) {
 				break
 			}
