@@ -8,7 +8,7 @@ VERSION ?= 0.1.0
 TOOLS := $(CURDIR)/build/tools
 export PATH := $(TOOLS)/bin:$(PATH)
 
-.PHONY: build demo test lint check-proto check-python tools bench fuzz proto dist clean
+.PHONY: build demo test lint check-proto check-python tools bench calibrate fuzz proto dist clean
 
 build:
 	@$(SETUP) build
@@ -26,6 +26,10 @@ test:
 bench:
 	@$(SETUP) bench
 	go run ./bench $(ARGS)
+
+calibrate:
+	@$(SETUP) bench
+	go run ./bench -calibrate -scale 0.7 -rounds 3 -repeat 20ms -compile-limit 10s
 
 fuzz:
 	@$(SETUP) run

@@ -22,16 +22,16 @@ import (
 
 // options holds the command line.
 type options struct {
-	suite                 string
-	kernels, compilers    string
-	march                 string
-	form                  string
-	pollyGoFlags, against string
-	parallel              bool
-	workload              workload
-	rounds                int
-	compileLimit          time.Duration
-	markdown, chart       string
+	suite                      string
+	kernels, compilers         string
+	march                      string
+	form                       string
+	pollyGoFlags, against      string
+	parallel, sweep, calibrate bool
+	workload                   workload
+	rounds                     int
+	compileLimit               time.Duration
+	markdown, chart            string
 }
 
 func parseOptions(args []string) options {
@@ -45,6 +45,8 @@ func parseOptions(args []string) options {
 	flags.StringVar(&o.pollyGoFlags, "flags", "", "more `flags` for polly-go")
 	flags.StringVar(&o.against, "against", "", "also measure the polly-go at this `path`, such as the last release")
 	flags.BoolVar(&o.parallel, "parallel", false, "also measure Polly and polly-go with threads")
+	flags.BoolVar(&o.sweep, "sweep", false, "list the small and skinny shapes of the kernels at which polly-go loses")
+	flags.BoolVar(&o.calibrate, "calibrate", false, "time several plans of each kernel, and fit the cost model to this processor")
 	flags.Float64Var(&o.workload.scale, "scale", 1, "multiply every extent by this `factor`")
 	flags.IntVar(&o.workload.firstSize, "size", 0, "scale each kernel so that its first extent is `n`")
 	flags.DurationVar(&o.workload.repeatFor, "repeat", 200*time.Millisecond, "repeat a short kernel for this long in each round")
@@ -91,6 +93,12 @@ func run(ctx context.Context, args []string, stdout, progress io.Writer) error {
 		return err
 	}
 
+	if o.calibrate {
+		return calibrate(ctx, b, kernels, stdout, progress)
+	}
+	if o.sweep {
+		return sweep(ctx, b, kernels, stdout, progress)
+	}
 	results := report{machine: b.machine, args: args, compilers: compilers}
 	for i, k := range kernels {
 		fmt.Fprintf(progress, "[%2d/%d] %-25s", i+1, len(kernels), k.name)

@@ -20,10 +20,12 @@ type workload struct {
 	scale     float64
 	firstSize int
 	repeatFor time.Duration
+	// shortSize, unless 0, is that of the extent with the number which, or of all.
+	which, shortSize int
 }
 
 func (w workload) args() []string {
-	return []string{fmt.Sprint(w.scale), strconv.Itoa(w.firstSize), fmt.Sprint(w.repeatFor.Seconds())}
+	return []string{fmt.Sprint(w.scale), strconv.Itoa(w.firstSize), fmt.Sprint(w.repeatFor.Seconds()), strconv.Itoa(w.which), strconv.Itoa(w.shortSize)}
 }
 
 // A sample is what one run of a program prints.
@@ -31,11 +33,12 @@ type sample struct {
 	hash    string
 	seconds float64
 	peakKiB int
+	extents int
 }
 
 func parseSample(stdout string) (sample, error) {
 	var s sample
-	if _, err := fmt.Sscan(stdout, &s.hash, &s.seconds, &s.peakKiB); err != nil {
+	if _, err := fmt.Sscan(stdout, &s.hash, &s.seconds, &s.peakKiB, &s.extents); err != nil {
 		return s, fmt.Errorf("the program printed %q: %w", stdout, err)
 	}
 	return s, nil

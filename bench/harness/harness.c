@@ -1,10 +1,11 @@
 // The main program of every kernel.
 //
-//   usage: program SCALE FIRST_SIZE SECONDS
+//   usage: program SCALE FIRST_SIZE SECONDS WHICH SHORT_SIZE
 //
 // Extents are multiplied by SCALE; or, if FIRST_SIZE is not 0, by whatever makes the first one equal
-// to it. The kernel runs on fresh data until SECONDS have passed, at least once. The output is one
-// line: a hash of the results, the shortest time in seconds, and the peak resident memory in KiB.
+// to it. Unless SHORT_SIZE is 0, it takes the place of extent number WHICH, from 1, or with 0 of all.
+// The kernel runs on fresh data until SECONDS have passed, at least once. The output is one line: a hash
+// of the results, the shortest time in seconds, the peak resident memory in KiB, and the number of extents.
 #define _POSIX_C_SOURCE 200809L
 #include "harness.h"
 
@@ -13,7 +14,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { MAX_ARRAYS = 16, SMALLEST_SIZE = 3, ALIGNMENT = 64 };
+enum { MAX_ARRAYS = 16, SMALLEST_SIZE = 3, ALIGNMENT = 64, MAX_CALLS = 64 };
 enum element { DOUBLE, FLOAT, INTEGER };
 
 // Arrays are kept from one repetition to the next, in the order in which run asks for them.
@@ -22,9 +23,9 @@ static struct array {
   size_t bytes;
   enum element element;
 } arrays[MAX_ARRAYS];
-static int array_count, first_size;
+static int array_count, size_count, first_size, which, short_size, calls;
 static uint64_t seed;
-static double scale, started, shortest = INFINITY;
+static double scale, started, spent, shortest = INFINITY;
 
 static void fail(const char *why) {
   fprintf(stderr, "%s\n", why);
@@ -38,10 +39,17 @@ static double now(void) {
 }
 
 void start(void) { started = now(); }
-void stop(void) { shortest = fmin(shortest, now() - started); }
+
+// Calls that are too short for the clock's steps count by the mean of several.
+void stop(void) {
+  spent += now() - started;
+  if (++calls == MAX_CALLS || spent > 1e-5) shortest = fmin(shortest, spent / calls), spent = 0, calls = 0;
+}
 
 int size(int standard) {
   if (first_size) scale = (double)first_size / standard, first_size = 0;
+  size_count++;
+  if (short_size && (which == 0 || which == size_count)) return short_size;
   return fmax(SMALLEST_SIZE, round(standard * scale));
 }
 
@@ -124,13 +132,14 @@ static long peak_kib(void) {
 }
 
 int main(int argc, char **argv) {
-  if (argc != 4) fail("usage: program SCALE FIRST_SIZE SECONDS");
-  scale = atof(argv[1]), first_size = atoi(argv[2]);
+  if (argc != 6) fail("usage: program SCALE FIRST_SIZE SECONDS WHICH SHORT_SIZE");
+  scale = atof(argv[1]), first_size = atoi(argv[2]), which = atoi(argv[4]), short_size = atoi(argv[5]);
   double deadline = now() + atof(argv[3]);
   do {
-    array_count = 0, seed = 1;
+    array_count = size_count = 0, seed = 1;
     run();
   } while (now() < deadline);
-  printf("%016llx %.9f %ld\n", (unsigned long long)hash_results(), shortest, peak_kib());
+  if (shortest == INFINITY) shortest = spent / calls;
+  printf("%016llx %.11f %ld %d\n", (unsigned long long)hash_results(), shortest, peak_kib(), size_count);
   return 0;
 }

@@ -109,7 +109,7 @@ func (n *nest) sourceTree(statements []*statement, depth int, informed bool) *lo
 }
 
 func (n *nest) setCosts() {
-	n.costs = &cost.Model{Target: n.Target, Weights: cost.Nominal(), Temporaries: map[*scop.Array]int{}}
+	n.costs = &cost.Model{Target: n.Target, Weights: cost.WeightsFor(n.Target.CPU), Temporaries: map[*scop.Array]int{}}
 	n.remainders = map[string]*remainder{}
 	n.costs.Remainder = func(l *looptree.Loop, statements []int) cost.Remainder { return n.remainder(l, statements).Remainder }
 	for _, st := range n.statements {

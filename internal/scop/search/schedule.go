@@ -207,6 +207,9 @@ func (n *nest) arrayNames(test func(*scop.Array) bool) []string {
 // Cycles returns the predicted time at the sizes that the search plans for.
 func (s *Schedule) Cycles() float64 { return s.costs.Cycles(s.Tree, nil) }
 
+// Counts returns the features that [Schedule.Cycles] weighs.
+func (s *Schedule) Counts() []cost.Counts { return s.costs.Count(s.Tree, nil) }
+
 // Pays reports whether the schedule is expected to be clearly faster than the source.
 func (s *Schedule) Pays() bool {
 	// A single loop that gains a little on data from memory is as likely to run on data in the cache.
