@@ -54,6 +54,7 @@ func allCompilers() []compiler {
 		{name: baselineName, family: plain},
 		{name: "polly", family: polly, flags: standard},
 		{name: tunedPollyName, family: polly, flags: stripmine},
+		{name: "polly-early", family: polly, flags: slices.Concat(stripmine, []string{"-mllvm", "-polly-position=early"})},
 		{name: "polly-hoisting", family: polly, flags: hoisting},
 		{name: "gcc", family: gcc, flags: []string{"-floop-nest-optimize"}},
 		{name: openBLASName, family: openBLAS, flags: []string{"-DOPENBLAS"}},

@@ -12,7 +12,8 @@ import (
 // These programs stand for one way each in which the wrapper gains with its default pipeline.
 const gainers = `/(dispatch_products|packed_heads|column_blocks|matrix_class|product_nested_vec|module_array_zeroed|` +
 	`newton_cells|smallest_step|stencil_with_residual|many_statement_stencil|stream_expressions|soil_columns|wave_sections|` +
-	`grouped_int8_dots|window_search|padded_convolution|viterbi_paths|logistic_gradient|nearest_sphere|inverse_distance|line_sweeps|distance_table|pushed_product)$`
+	`grouped_int8_dots|window_search|padded_convolution|viterbi_paths|logistic_gradient|nearest_sphere|inverse_distance|line_sweeps|distance_table|pushed_product|` +
+	`skip_zero_product|skip_zero_update|leading_dimension|swap_buffers|matrix_type|checker_relax|pair_forces)$`
 
 func TestEverydayProgramsKeepTheirBitsInNewCode(t *testing.T) {
 	if !toolchain.HostHas("avx2") {

@@ -33,8 +33,15 @@ func messagesFor(reason remark.Reason, module *ir.Module, result *pipeline.Resul
 	var messages []string
 	for _, r := range result.Remarks {
 		if r.Reason == reason {
-			messages = append(messages, fmt.Sprintf("%s: %s: %s", cmp.Or(r.Location.String(), module.Name), r.Function, r.Message))
+			messages = append(messages, fmt.Sprintf("%s: %s: %s", cmp.Or(r.Location.String(), module.Name), r.Function, r.Message)+advice(r))
 		}
 	}
 	return messages
+}
+
+func advice(r remark.Remark) string {
+	if r.Help == "" {
+		return ""
+	}
+	return "; " + r.Help
 }

@@ -34,6 +34,8 @@ func plans() map[string]string {
 		"decimated":   "schedule.vectorized",
 		"roots":       "schedule.vectorized",
 		"stages":      "storage.contracted",
+		"gated":       "schedule.jammed",
+		"bordered":    "schedule.tiled",
 	}
 }
 

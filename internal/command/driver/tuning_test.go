@@ -69,6 +69,29 @@ func TestFaultyProfileCostsOnlyAWarning(t *testing.T) {
 	}
 }
 
+func TestMakingAStaleProfileAgainHelps(t *testing.T) {
+	p, _ := profiledWorkload(t)
+	p.edit("work.c", "+= a[i * n + k]", "-= -0.5 * (a[i * n + k] + a[i * n + k])")
+	use := words(buildWorkload + " -fpolly-go-profile-use=seen -fpolly-go-remarks")
+	p.requireContains(p.try(use...).stderr, "make the profile again")
+	p.check(os.RemoveAll(p.path("seen")))
+	p.run(words(buildWorkload + " -fpolly-go-profile-generate=seen")...)
+	p.run("./app")
+	if said := p.run(use...).stderr; strings.Contains(said, "stale-profile") || !strings.Contains(said, "[schedule: scheduled]") {
+		t.Errorf("with a new profile:\n%s", said)
+	}
+}
+
+func TestAWorkloadThatReachesAColdFunctionHelps(t *testing.T) {
+	p, _ := profiledWorkload(t)
+	use := words(buildWorkload + " -fpolly-go-profile-use=seen -fpolly-go-remarks")
+	p.requireContains(p.run(use...).stderr, "unused: not optimized: the profile shows next to no time")
+	p.edit("work.c", "multiply(", "unused(")
+	p.run(words(buildWorkload + " -fpolly-go-profile-generate=seen")...)
+	p.run("./app")
+	p.requireContains(p.run(use...).stderr, "unused: reordered")
+}
+
 func TestChangedProfileOrPlanIsACacheMiss(t *testing.T) {
 	testkit.Tool(t, "ccache")
 	p, _ := profiledWorkload(t)

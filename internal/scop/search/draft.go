@@ -44,9 +44,12 @@ func (d *draft) do(action moves.Action) *draft {
 	return d.apply(moves.Move{Statement: d.heaviest.label, Action: action})
 }
 
-// outermost puts a loop along x around all others. That it carried nothing inside them does not make it parallel there.
-func (d *draft) outermost(x *axis) *draft {
-	d.order(d.align(x))
+// outermost puts a loop along x around all others.
+func (d *draft) outermost(x *axis) *draft { return d.lead(d.align(x), x) }
+
+// lead puts a loop along x, or over its tiles, first. That it carried nothing inside the others does not make it parallel there.
+func (d *draft) lead(loop string, x *axis) *draft {
+	d.order(loop)
 	if l := d.tree.Loop; l != nil && l.Parallel && !x.parallel {
 		sequential := *l
 		sequential.Parallel = false

@@ -46,7 +46,7 @@ func splitAtTiles(s *site, c *choice) {
 			if size == 1 {
 				d.outermost(x)
 			} else {
-				d.order(d.tileAll(x, size))
+				d.lead(d.tileAll(x, size), x)
 			}
 			best.offer(d.split(pieces).inside(1, pieces, size, (*site).plan), margin)
 		}

@@ -201,14 +201,16 @@ func (t sizeTest) atLeast(chosen func(params string) bool, alone bool) *scop.Exp
 // leastLanes returns the extent under which a coordinate of the busiest statement fills no vector. The code for
 // what is left over is then all that runs, and that is made to be small rather than fast.
 func (t sizeTest) leastLanes(coord int) (lanes int64) {
-	// What is packed must serve more than one block, and a block more than one term.
-	const leastWithPacking = 8
-	if buffers(t.Tree) > 0 {
+	// What is packed must serve more than one block, and a block more than one term. In a deeper nest than a
+	// product, such as a convolution with a window of 3, other loops may see to that.
+	const leastWithPacking, productDepth = 8, 3
+	packs := buffers(t.Tree) > 0 && len(t.busiest.Coords) <= productDepth
+	if packs {
 		lanes = leastWithPacking / 2
 	}
 	t.Tree.Any(func(tree *looptree.Tree) bool {
 		if l := tree.Loop; l != nil && l.Rows[t.busiest.index].Coord == coord && slices.Contains(tree.Statements(), t.named[t.busiest.index]) {
-			if lanes = max(lanes, int64(l.Vector)); l.Jam > 1 && buffers(t.Tree) > 0 {
+			if lanes = max(lanes, int64(l.Vector)); l.Jam > 1 && packs {
 				lanes = max(lanes, leastWithPacking)
 			}
 		}

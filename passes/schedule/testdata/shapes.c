@@ -137,6 +137,20 @@ KERNEL(stages) {
   free(t);
 }
 
+KERNEL(gated) {
+  double(*square)[n] = (void *)a;
+  FOR(i, 0, n) FOR(k, 0, n) if (square[i][k] > 0.1) FOR(j, 0, m) c[i][j] += square[i][k] * b[k][j];
+}
+
+KERNEL(bordered) {
+  FOR(t, 0, 20) {
+    FOR(j, 0, m) a[0][j] = t;
+    FOR(i, 1, n - 1) FOR(j, 1, m - 1) b[i][j] = 0.25 * (a[i - 1][j] + a[i + 1][j] + a[i][j - 1] + a[i][j + 1]);
+    FOR(i, 1, n - 1) FOR(j, 1, m - 1) a[i][j] = 0.25 * (b[i - 1][j] + b[i + 1][j] + b[i][j - 1] + b[i][j + 1]);
+    FOR(j, 0, m) a[n - 1][j] = b[n - 1][j] * 0.5;
+  }
+}
+
 KERNEL(stream) {
   FOR(i, 0, n) FOR(j, 0, m) c[i][j] = a[i][j] + b[i][j];
 }
@@ -147,7 +161,7 @@ static double data[3][CELLS];
 int main(void) {
   void (*kernels[])(int, int, double (*)[], double (*)[], double (*)[]) = {
       product, accumulator, shortest, triangle, factorize, columns, rows, sweep, paths, pivots,
-      steps, upward, swapped, transposed, clamped, padded, decimated, roots, stages, stream};
+      steps, upward, swapped, transposed, clamped, padded, decimated, roots, stages, gated, bordered, stream};
   const int sizes[][2] = {{1, 1}, {2, 3}, {6, 8}, {7, 9}, {16, 16}, {33, 47}, {47, 33}, {129, 149}};
   FOR(k, 0, (int)(sizeof kernels / sizeof *kernels)) FOR(s, 0, 8) {
     uint64_t hash = 0, bits;

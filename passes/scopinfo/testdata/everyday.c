@@ -93,7 +93,7 @@ KERNEL void gathered(int n, int m, double *c, const double *rows, const unsigned
       c[i * m + j] += rows[(int)which[i] * m + j];
 }
 
-// model skipped 2
+// model skipped 3
 KERNEL void skipped(int n, int m, double *c, const double *a) {
   for (int i = 0; i < n; i++)
     for (int k = 0; k < n; k++)
