@@ -87,6 +87,14 @@ func TestSmallSizesRunTheOriginal(t *testing.T) {
 	}
 }
 
+func TestASkewedLoopOfOneIterationRunsTheOriginal(t *testing.T) {
+	k := testkit.New(t)
+	runs := k.Compare(k.IR("testdata/skewed.c", testkit.Light), "-only=spread").Runs["spread"]
+	if runs.Optimized != 1 || runs.Original != 1 {
+		t.Errorf("runs are %+v; want the new code for 400 taps, and the original for one", runs)
+	}
+}
+
 func TestTheTestOfTheSizeFavoursTheOriginal(t *testing.T) {
 	k := testkit.New(t)
 	out := k.Read(k.Optimize(k.IR(shapes, testkit.Light), "-only=product").Path)

@@ -14,7 +14,7 @@ const header = "polly-go plan 1\n"
 // product returns the tree L1(L2(S0) L3(L4(S1))).
 func product() *looptree.Tree {
 	piece := func(name string, index int, loops ...string) *looptree.Tree {
-		st := &looptree.Statement{Name: name, Index: index, Reads: []looptree.Read{{Name: "A0"}}}
+		st := &looptree.Statement{Name: name, Rank: 1, Index: index, Reads: []looptree.Read{{Name: "A0"}}}
 		for _, loop := range loops {
 			st.Dims = append(st.Dims, looptree.Dim{Loop: loop})
 		}
@@ -49,6 +49,7 @@ func shapes() map[string]string {
 		"sink L1":                              "L2(L1(S0)) L3(L4(L1(S1)))",
 		"tile L3 8, L4 4\norder L4/4 L3/8":     "L1(L2(S0) L4/4(L3/8(L3(L4(S1)))))",
 		"tile S0(L2+L1) S1(L4+2*L1-1) 8":       "L2/8(L1(L2(S0) L3(L4(S1))))",
+		"tile S0(L1+@1) S1(L4+L1) 8":           "L1/8(L1(L2(S0) L3(L4(S1))))",
 		"S1: split L4 at L3 into before after": "L1(L2(S0) L3(L4(S1.before S1.after)))",
 	}
 }
@@ -78,6 +79,7 @@ func TestFaultsAreExplained(t *testing.T) {
 		"polly-go plan 2":    `2:15: expected version 1, not "2"`,
 		"order L2 L4":        "'order L2 L4': no statement lies in L2 and L4",
 		"S7: sink L1":        "there is no statement S7",
+		"tile S0(L1+@2) 8":   "S0 has no subscript 2",
 		"order L1 L1":        "a loop is listed twice",
 		"pack A9 at L1":      "there is no read A9 in L1",
 		"distribute L1 S0":   "S1 is among them, but in no group",

@@ -21,8 +21,20 @@ type size struct {
 
 func (s size) count() *scop.Expr { return scop.Apply(scop.OpAdd, scop.Affine(s.extent), scop.Const(1)) }
 
+// sizeOf returns the extent of a coordinate. One like i + j is long if i is, but has no more instances for each i
+// than the loop over j has iterations, so that is what counts.
 func (st *statement) sizeOf(c int) size {
-	values := st.Times.Domain().RemoveDivs().Apply(st.Coords[c].ToMap()).RemoveDivs()
+	whole := st.extentOf(st.Coords[c])
+	if strings.Contains(whole.params, " ") && movers(st.Coords[c]) != movers(st.Counters[c]) {
+		if own := st.extentOf(st.Counters[c]); own.params != "" && len(own.params) < len(whole.params) {
+			return own
+		}
+	}
+	return whole
+}
+
+func (st *statement) extentOf(value isl.Aff) size {
+	values := st.Times.Domain().RemoveDivs().Apply(value.ToMap()).RemoveDivs()
 	if !values.IsBounded() {
 		return size{}
 	}
