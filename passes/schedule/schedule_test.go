@@ -2,6 +2,7 @@ package schedule_test
 
 import (
 	"maps"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -92,6 +93,18 @@ func TestASkewedLoopOfOneIterationRunsTheOriginal(t *testing.T) {
 	runs := k.Compare(k.IR("testdata/skewed.c", testkit.Light), "-only=spread").Runs["spread"]
 	if runs.Optimized != 1 || runs.Original != 1 {
 		t.Errorf("runs are %+v; want the new code for 400 taps, and the original for one", runs)
+	}
+}
+
+func TestFloatsSummedInADoubleFillTheirVectors(t *testing.T) {
+	k := testkit.New(t)
+	in := k.IR(k.File("sum.c", `double residual(int n, const float *a, const float *b) {
+  double sum = 0;
+  for (int i = 1; i < n; i++) { float d = (a[i - 1] + a[i] + a[i + 1]) / b[i] - b[i - 1] / b[i + 1]; sum += (double)d * d; }
+  return sum;
+}`), testkit.Light, "--target=x86_64-linux-gnu", "-march=haswell")
+	if got := k.Run(testkit.PollyGo(t), "-print-ast", "-o", os.DevNull, in); !strings.Contains(got.Stdout+got.Stderr, "vector=8") {
+		t.Errorf("want 8 lanes in\n%s%s", got.Stdout, got.Stderr)
 	}
 }
 

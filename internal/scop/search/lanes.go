@@ -61,6 +61,9 @@ func (d *draft) withLanes(t *looptree.Tree) *draft {
 	}
 	c := d.choose()
 	c.offer(inner, 1)
+	if !l.Parallel && innermost && g.widensItsData() {
+		lanes *= 2
+	}
 	widths := []int{lanes}
 	if slices.ContainsFunc(g.pieces, func(p *piece) bool { return p.box.HasLoop() }) || !l.Parallel && d.remainder(l, g.indices()).Selects {
 		widths = append(widths, 2*lanes, 4*lanes)
@@ -72,6 +75,16 @@ func (d *draft) withLanes(t *looptree.Tree) *draft {
 		}
 	}
 	return c.draft
+}
+
+// widensItsData reports whether the widest values of g are wider than all its arrays, as when floats are summed
+// in a double. The ordered remainder then has the wide ones, and the rest fills a vector only at twice the lanes.
+func (g *group) widensItsData() bool {
+	widest := 0
+	for _, p := range g.pieces {
+		widest = max(widest, p.box.LaneBytes)
+	}
+	return !g.anyRef(func(_ *statement, r *cost.Ref) bool { return len(r.Coefs) > 0 && int(r.Pitch) >= widest })
 }
 
 // suitsLLVM reports whether LLVM can vectorize the statements of g.
