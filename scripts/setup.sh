@@ -90,7 +90,7 @@ if ! command -v apt-get >/dev/null; then
 	exit 0
 fi
 
-need gcc libc6-dev libisl-dev
+need gcc libc6-dev libisl-dev libgmp-dev
 llvm=$(newest is_installed)
 case ${1-} in
 build) ;;
