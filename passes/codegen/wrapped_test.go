@@ -35,7 +35,7 @@ func (b *build) command(out string) []string {
 	language := toolchain.LanguageOf(b.source)
 	compiler, err := b.LLVM.Compiler(b.t.Context(), language)
 	if err != nil {
-		b.t.Fatal(err)
+		testkit.Missing(b.t, err)
 	}
 	if language == toolchain.Rust {
 		return slices.Concat([]string{compiler, "-Copt-level=2", b.source}, b.flags,

@@ -1,7 +1,6 @@
 package expander_test
 
 import (
-	"os/exec"
 	"regexp"
 	"testing"
 
@@ -107,11 +106,7 @@ void *__wrap_malloc(size_t n) {
 func TestMemoryUnderAddressSanitizer(t *testing.T) {
 	k := testkit.New(t)
 	sanitize := []string{"-O0", "-fsanitize=address"}
-	probe := k.File("probe.c", "int main(void) { return 0; }")
-	clang, err := k.LLVM.Compiler(t.Context(), toolchain.LanguageOf(probe))
-	if err != nil || exec.CommandContext(t.Context(), clang, append(sanitize, probe, "-o", probe+".exe")...).Run() != nil {
-		testkit.Missing(t, "AddressSanitizer is not installed")
-	}
+	k.NeedRuntime(sanitize...)
 	in := k.IR(modelkit.Program(k, expandable()), testkit.Light)
 	want := k.Run(k.Link(in)).Stdout
 	for _, c := range []struct {

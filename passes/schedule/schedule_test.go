@@ -67,7 +67,7 @@ func TestPlansKeepTheBits(t *testing.T) {
 		flags []string
 	}{
 		"native":       {testkit.Light, "-march=native", nil},
-		"small caches": {testkit.O2, "-O2", []string{"-cache=2048,16384,65536"}},
+		"small caches": {testkit.O2, "-mtune=generic", []string{"-cache=2048,16384,65536"}},
 		"threads":      {testkit.Light, "-march=native", []string{"-parallel", "-cache=4096,65536,262144"}},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -36,6 +36,7 @@ func TestFactsAreTrustedOnlyWhereTheyHold(t *testing.T) {
 			}
 			k, path := testkit.New(t), filepath.Join("testdata", "facts", test.file)
 			k.LinkFlags = append([]string{"-O2"}, test.flags...)
+			k.NeedRuntime(test.flags...)
 			got := k.Compare(k.IR(path, testkit.Light, slices.Concat(flagsFor(k, path), test.flags)...),
 				"-passes=scops,simplify,optree,delicm,simplify,schedule<force>,storage,codegen")
 			if test.function != "" {

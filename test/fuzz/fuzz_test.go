@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/polly-go/polly-go/internal/dev/testkit"
+	"github.com/polly-go/polly-go/internal/dev/toolchain"
 )
 
 func newTestLab(t *testing.T, pollyGo string) *lab {
@@ -68,9 +69,14 @@ func TestPastDefectsStayFixed(t *testing.T) {
 	paths, _ := filepath.Glob("testdata/*")
 	l := newTestLab(t, testkit.PollyGo(t))
 	for _, path := range paths {
-		if err := replayFile(t.Context(), l, path, t.Output()); err != nil {
-			t.Errorf("%s: %v", path, err)
-		}
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			if _, err := testkit.New(t).LLVM.Compiler(t.Context(), toolchain.LanguageOf(path)); err != nil {
+				testkit.Missing(t, err)
+			}
+			if err := replayFile(t.Context(), l, path, t.Output()); err != nil {
+				t.Error(err)
+			}
+		})
 	}
 }
 

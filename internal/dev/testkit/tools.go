@@ -6,6 +6,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"testing"
+
+	"github.com/polly-go/polly-go/internal/dev/toolchain"
 )
 
 // requireTools is the environment variable under which a missing tool is a failure. .ci/run sets it.
@@ -39,3 +41,12 @@ func Tool(t testing.TB, name string) string {
 // ClangVersions lists the versions that the wrapper is tested with: the oldest, the first that can
 // dump its IR, Debian's newest and the newest of all.
 func ClangVersions() []string { return []string{"14", "19", "22", "23"} }
+
+// NeedRuntime makes sure that clang links a program with flags, such as a sanitizer's. Else the test is [Missing] a library.
+func (k *Kit) NeedRuntime(flags ...string) {
+	k.t.Helper()
+	probe := k.File("probe.c", "int main(void) { return 0; }")
+	if _, err := toolchain.Run(k.t.Context(), k.LLVM.Clang, append([]string{probe, "-o", probe + ".exe"}, flags...)...); err != nil {
+		Missing(k.t, err)
+	}
+}
