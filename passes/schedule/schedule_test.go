@@ -108,6 +108,21 @@ func TestFloatsSummedInADoubleFillTheirVectors(t *testing.T) {
 	}
 }
 
+func TestASumKeptInItsResultIsNotStoredAgain(t *testing.T) {
+	k := testkit.New(t)
+	in := k.IR(k.File("sums.c", `void sums(int n, float out[n][n], float a[n][n], float row[n]) {
+  for (int i = 0; i < n; i++)
+    for (int d = 0; d < n; d++) {
+      float sum = 0;
+      for (int j = 0; j < n; j++) sum += row[j] * a[j][d];
+      out[i][d] = sum;
+    }
+}`), testkit.Light)
+	if log := k.Optimize(in, "-remarks=all").Log; !strings.Contains(log, "removed redundant writes") || strings.Contains(log, "write-kept") {
+		t.Errorf("the last store stays:\n%s", log)
+	}
+}
+
 func TestTheTestOfTheSizeFavoursTheOriginal(t *testing.T) {
 	k := testkit.New(t)
 	out := k.Read(k.Optimize(k.IR(shapes, testkit.Light), "-only=product").Path)

@@ -62,8 +62,14 @@ func (s *simplifier) copiesScalar(st *scop.Stmt, write *scop.Access, value ir.Va
 // setsResult reports whether write goes to an array that outlives the SCoP, and does not just put back what it loads.
 func (s *simplifier) setsResult(st *scop.Stmt, write *scop.Access, value ir.Value) bool {
 	load := st.LoadOf(value)
-	return (load == nil || load.Latest != write.Latest && !s.isScalar(load)) && !s.isScalar(write) &&
-		!slices.ContainsFunc(s.Of(write), func(t *dataflow.Touch) bool { return !t.Array.LiveOut })
+	if s.isScalar(write) || load != nil && s.isScalar(load) {
+		return false
+	}
+	return !slices.ContainsFunc(s.Of(write), func(t *dataflow.Touch) bool {
+		return !t.Array.LiveOut || load != nil && slices.ContainsFunc(s.Of(load), func(from *dataflow.Touch) bool {
+			return from.Run == t.Run && from.Array == t.Array && t.Cells.IsSubset(from.Cells)
+		})
+	})
 }
 
 func storesOf(st *scop.Stmt, value ir.Value) []*scop.Access {
