@@ -4,6 +4,7 @@ import (
 	"github.com/polly-go/polly-go/passes/codegen"
 	"github.com/polly-go/polly-go/passes/delicm"
 	"github.com/polly-go/polly-go/passes/expander"
+	"github.com/polly-go/polly-go/passes/lines"
 	"github.com/polly-go/polly-go/passes/optree"
 	"github.com/polly-go/polly-go/passes/prune"
 	"github.com/polly-go/polly-go/passes/schedule"
@@ -23,7 +24,7 @@ const sparingPipeline = "detect,scopinfo<promising>," + tunedEdits
 // runs in which nobody reads the remarks.
 const quietPipeline = "detect,scopinfo<nests;promising>,prune," + tunedEdits
 
-const tunedEdits = "simplify<quick>,optree,delicm,simplify<quick>,prune,schedule,storage,codegen"
+const tunedEdits = "lines,simplify<quick>,optree,delicm,simplify<quick>,prune,schedule,storage,codegen"
 
 // BuiltinPasses returns the table of passes, in the order of -list-passes.
 func BuiltinPasses() []*pipeline.Pass {
@@ -36,6 +37,7 @@ func BuiltinPasses() []*pipeline.Pass {
 		delicm.New(),
 		expander.MSE(),
 		prune.New(),
+		lines.New(),
 		schedule.New(),
 		expander.Storage(),
 		codegen.New(),

@@ -2,6 +2,7 @@ package ir
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -57,6 +58,20 @@ func (m *Module) nodeText(ref string) string {
 
 // Node returns the node that ref names or spells out: "!5", "!llvm.ident" or "!{…}". It returns nil if there is none.
 func (m *Module) Node(ref string) *Node {
+	cached, known := m.parsedNodes.Load(ref)
+	if !known {
+		cached, _ = m.parsedNodes.LoadOrStore(ref, m.parseNode(ref))
+	}
+	n := cached.(*Node)
+	if n == nil {
+		return nil
+	}
+	own := *n
+	own.Operands, own.Fields = slices.Clone(n.Operands), maps.Clone(n.Fields)
+	return &own
+}
+
+func (m *Module) parseNode(ref string) *Node {
 	p := m.parser(m.nodeText(ref), 1)
 	n := &Node{Distinct: p.accept("distinct")}
 	head := p.advance()

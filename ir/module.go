@@ -3,6 +3,7 @@ package ir
 import (
 	"slices"
 	"strings"
+	"sync"
 )
 
 // A Module is the source of an IR file, indexed by name.
@@ -22,6 +23,8 @@ type Module struct {
 	nextNode, nextGroup int
 	typedPointers       bool
 	version             int
+	// parsedNodes keeps what Node has read, by its reference. Several functions may ask at once.
+	parsedNodes sync.Map
 }
 
 // A symbol is a function, a variable or an alias.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/polly-go/polly-go/internal/analysis/alias"
 	"github.com/polly-go/polly-go/internal/analysis/normalize"
 	"github.com/polly-go/polly-go/internal/analysis/source"
 	"github.com/polly-go/polly-go/internal/base/remark"
@@ -121,6 +122,11 @@ func (j *journey) noteSealed() {
 	foreign := func(name string) bool { return u.Module.Variable(name) == nil }
 	u.SealedVariables = slices.DeleteFunc(slices.Clone(j.sealed().Variables), foreign)
 	u.SealedOwners = slices.DeleteFunc(slices.Clone(j.sealed().Owners), foreign)
+}
+
+// Sealed returns what the whole file keeps to itself, of all that the function uses.
+func (u *Unit) Sealed() alias.Sealed {
+	return alias.Sealed{Variables: u.SealedVariables, Owners: u.SealedOwners}
 }
 
 // take runs one step.

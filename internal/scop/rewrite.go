@@ -47,19 +47,26 @@ func (s *Scop) NewStorage(like *Array, sizes []*Expr) *Array {
 // exact write stored from one array to another. from and to are { Stmt[] -> Array[] } on those instances.
 func (s *Scop) CopyAfter(a *isl.Arena, leaf *Leaf, write *Access, from, to isl.Map) {
 	after := s.Stmt(leaf.Stmt)
-	name := unusedName(after.Name+"_out", func(name string) bool { return s.Stmt(name) != nil })
-	domain := to.Domain().Coalesce().SetTupleName(name)
+	st := s.NewCopy(a, after, write, "_out", from, to)
+	st.Loops = after.Loops
+	s.Schedule.insertAfter(leaf, &Leaf{Stmt: st.Name, Time: a.Map(leaf.Time).SetTupleName(isl.In, st.Name).Text()})
+}
+
+// NewCopy adds a statement beside another, which moves an element like that of an exact access for each point
+// in the domain of from and to. The caller gives it a place in the schedule.
+func (s *Scop) NewCopy(a *isl.Arena, beside *Stmt, like *Access, suffix string, from, to isl.Map) *Stmt {
+	name := unusedName(beside.Name+suffix, func(name string) bool { return s.Stmt(name) != nil })
 	st := &Stmt{
-		Name: name, Label: after.Label + ".copy", Kind: CopyStmt, Location: after.Location,
-		Domain: domain.Text(), Loops: after.Loops,
+		Name: name, Label: beside.Label + ".copy", Kind: CopyStmt, Location: beside.Location,
+		Domain: to.Domain().Coalesce().SetTupleName(name).Text(),
 	}
-	block, pointer := &ir.Block{Name: "copy"}, write.Instr.Args[1]
-	load := block.Append(&ir.Instr{Op: ir.Load, Name: "value", Typ: write.ValueType(), Args: []ir.Value{pointer}})
+	block, pointer := &ir.Block{Name: "copy"}, like.Instr.Args[len(like.Instr.Args)-1]
+	load := block.Append(&ir.Instr{Op: ir.Load, Name: "value", Typ: like.ValueType(), Args: []ir.Value{pointer}})
 	store := block.Append(&ir.Instr{Op: ir.Store, Typ: ir.VoidType(), Args: []ir.Value{load, pointer}})
 	block.Append(&ir.Instr{Op: ir.Ret, Typ: ir.VoidType()})
 	st.Body = &ir.Func{Name: name, Result: ir.VoidType(), Blocks: []*ir.Block{block}}
 	add := func(mode Mode, in *ir.Instr, cells isl.Map) {
-		in.Align = write.Instr.Align
+		in.Align = like.Instr.Align
 		access := &Access{Mode: mode, Kind: KindArray, Instr: in, Exact: true}
 		access.SetRelation(a, st, cells.SetTupleName(isl.In, name).ToUnion())
 		access.Original = access.Latest
@@ -67,8 +74,8 @@ func (s *Scop) CopyAfter(a *isl.Arena, leaf *Leaf, write *Access, from, to isl.M
 	}
 	add(Read, load, from)
 	add(MustWrite, store, to)
-	s.Stmts = slices.Insert(slices.Clip(s.Stmts), slices.Index(s.Stmts, after)+1, st)
-	s.Schedule.insertAfter(leaf, &Leaf{Stmt: name, Time: a.Map(leaf.Time).SetTupleName(isl.In, name).Text()})
+	s.Stmts = slices.Insert(slices.Clip(s.Stmts), slices.Index(s.Stmts, beside)+1, st)
+	return st
 }
 
 func (n *Node) insertAfter(leaf, next *Leaf) {

@@ -2,7 +2,6 @@ package scop
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/polly-go/polly-go/internal/base/isl"
 )
@@ -63,9 +62,7 @@ func (s *Scop) LanesOf(array *Array) int {
 		for _, n := range leaf.Loops[:min(array.Private, len(leaf.Loops))] {
 			lanes *= n.Loop.Lanes()
 		}
-		if lanes > most && slices.ContainsFunc(s.Stmt(leaf.Stmt).Accesses, func(a *Access) bool {
-			return strings.Contains(string(a.Latest), " "+array.Name+"[")
-		}) {
+		if lanes > most && slices.ContainsFunc(s.Stmt(leaf.Stmt).Accesses, func(a *Access) bool { return a.MayReach(array) }) {
 			most = lanes
 		}
 	}

@@ -108,6 +108,14 @@ func (s *Scop) OnlyProbed() bool {
 	return s.Worthwhile != nil && s.Worthwhile.Op == OpConst && s.Worthwhile.Const == 0
 }
 
+// AccessCount returns the number of accesses in all statements.
+func (s *Scop) AccessCount() (n int) {
+	for _, st := range s.Stmts {
+		n += len(st.Accesses)
+	}
+	return n
+}
+
 // Count adds n to one of the counts.
 func (s *Scop) Count(key string, n int) {
 	if s.Counts == nil {

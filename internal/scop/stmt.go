@@ -1,6 +1,8 @@
 package scop
 
 import (
+	"strings"
+
 	"github.com/polly-go/polly-go/internal/base/isl"
 	"github.com/polly-go/polly-go/internal/base/remark"
 	"github.com/polly-go/polly-go/ir"
@@ -86,6 +88,11 @@ type Access struct {
 
 // IsWrite reports whether the access may change memory.
 func (a *Access) IsWrite() bool { return a.Mode != Read }
+
+// MayReach reports whether Latest names the array, without parsing it.
+func (a *Access) MayReach(array *Array) bool {
+	return strings.Contains(string(a.Latest), " "+array.Name+"[")
+}
 
 // TryGetValueStored returns the value of the statement's body that a write stores. For a PHI or
 // exit PHI write that is the incoming value if there is exactly one. It returns nil if there is

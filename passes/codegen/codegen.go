@@ -36,6 +36,9 @@ func New() *pipeline.Pass {
 	}
 }
 
+// usualAccesses is the size of a model up to which its loops take one budget.
+const usualAccesses = 200
+
 func run(_ context.Context, u *pipeline.Unit, _ pipeline.Options) error {
 	prefix := freePrefix(u.Func)
 	var calls []*call
@@ -43,7 +46,7 @@ func run(_ context.Context, u *pipeline.Unit, _ pipeline.Options) error {
 		if !s.Changed {
 			continue
 		}
-		u.Isolate(1, s.Location, func(a *isl.Arena) error {
+		u.Isolate(max(1, float64(s.AccessCount())/usualAccesses), s.Location, func(a *isl.Arena) error {
 			c, err := generate(a, u, s, fmt.Sprintf("%s%d.", prefix, i))
 			if errors.Is(err, emit.ErrTooLarge) {
 				err = &refusal{reason: boundsTooLarge, message: err.Error()}
@@ -100,7 +103,7 @@ func generate(a *isl.Arena, u *pipeline.Unit, s *scop.Scop, prefix string) (c *c
 	r := &region{
 		a: a, s: s, module: u.Module, patch: &patch, caller: u.Func,
 		platform: platform.Of(u.Module, u.Func), settings: u.Settings, planned: u.Target(),
-		sealed:  alias.Sealed{Variables: u.SealedVariables, Owners: u.SealedOwners},
+		sealed:  u.Sealed(),
 		ordered: map[*nest.Node]orderedBody{}, fitting: map[wrapQuestion]bool{},
 	}
 	if err := checkPlace(r.platform, u.Func, s); err != nil {

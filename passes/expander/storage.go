@@ -6,6 +6,7 @@ import (
 	"github.com/polly-go/polly-go/internal/base/remark"
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/internal/scop/dataflow"
+	"github.com/polly-go/polly-go/internal/scop/expansion"
 	"github.com/polly-go/polly-go/pipeline"
 )
 
@@ -15,9 +16,6 @@ const (
 	notContracted remark.Reason = "not-contracted"
 	restored      remark.Reason = "restored"
 )
-
-// stackBytes is what the arrays of one SCoP may take from a stack, which on a thread can be small.
-const stackBytes = 32 << 10
 
 // Storage returns the pass that fits new arrays to the final schedule.
 func Storage() *pipeline.Pass {
@@ -44,7 +42,7 @@ func assignStorage(job *pipeline.Job) error {
 	contractAll(job)
 	packAll(job)
 	holdAll(job)
-	moveToStack(job)
+	expansion.MoveToStack(s, job.Unit.Module.Layout)
 	return nil
 }
 
@@ -88,36 +86,8 @@ func describe(array *scop.Array) string {
 	if array.Class == scop.Register {
 		return "a register"
 	}
-	if cells, constant := constantCells(array); constant {
+	if cells, constant := expansion.ConstantCells(array); constant {
 		return fmt.Sprintf("%d elements", cells)
 	}
 	return fmt.Sprintf("a %d-dimensional array", array.Rank())
-}
-
-// constantCells returns the number of elements of a new array, if that is a constant under 2³¹.
-func constantCells(array *scop.Array) (int64, bool) {
-	const limit = 1 << 31
-	cells := int64(1)
-	for _, size := range array.Sizes {
-		if size.Op != scop.OpConst || size.Const >= limit {
-			return 0, false
-		}
-		if cells *= max(size.Const, 1); cells >= limit {
-			return 0, false
-		}
-	}
-	return cells, true
-}
-
-// moveToStack spares small arrays of constant size the call to the allocator.
-func moveToStack(job *pipeline.Job) {
-	room := int64(stackBytes)
-	for _, array := range job.Scop.Arrays {
-		cells, constant := constantCells(array)
-		bytes := cells * int64(job.Scop.LanesOf(array)) * job.Unit.Module.Layout.SizeOf(array.Elem)
-		if array.Class == scop.Heap && constant && bytes <= room {
-			array.Class, room = scop.Stack, room-bytes
-			job.Scop.Count("storage.on-stack", 1)
-		}
-	}
 }

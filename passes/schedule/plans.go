@@ -7,19 +7,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/polly-go/polly-go/internal/analysis/cfg"
 	"github.com/polly-go/polly-go/internal/base/isl"
 	"github.com/polly-go/polly-go/internal/base/remark"
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/internal/scop/legal"
 	"github.com/polly-go/polly-go/internal/scop/moves"
 	"github.com/polly-go/polly-go/internal/scop/search"
-	"github.com/polly-go/polly-go/ir"
-	"github.com/polly-go/polly-go/pipeline"
 )
-
-// number returns that by which plans and profiles know the nest.
-func (j job) number() int { return cfg.New(j.Unit.Func).Loops().Number(j.Scop.Detection.Region.Blocks) }
 
 // followGivenPlan carries out the user's plan for the nest. It reports false if there is none, or if
 // it refuses the plan.
@@ -28,7 +22,7 @@ func (j job) followGivenPlan() (bool, error) {
 		return false, nil
 	}
 	plans, err := moves.Parse(j.Unit.GivenPlans)
-	number := j.number()
+	number := j.Unit.NestNumber(j.Scop)
 	i := slices.IndexFunc(plans, func(p *moves.Plan) bool { return p.Nest == number })
 	if i < 0 {
 		return false, err
@@ -117,6 +111,6 @@ func (j job) export(best *search.Schedule, used bool) {
 
 func (j job) record(s *search.Schedule) {
 	plan := *s.Plan
-	plan.Function, plan.Nest, plan.Legend = ir.Unquote(j.Unit.Func.Name), j.number(), s.Legend()
-	j.Unit.Plans = append(j.Unit.Plans, pipeline.NestPlan{Entry: j.Scop.Detection.Region.Entry.Name, Text: plan.String()})
+	plan.Legend = s.Legend()
+	j.Unit.Record(j.Scop, plan)
 }

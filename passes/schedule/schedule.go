@@ -15,11 +15,8 @@ import (
 	"github.com/polly-go/polly-go/pipeline"
 )
 
-// The reasons that schedule gives.
-const (
-	scheduled remark.Reason = "scheduled"
-	planKeeps remark.Reason = "plan-keeps"
-)
+// planKeeps is the reason for a nest that stays because the user says so.
+const planKeeps remark.Reason = "plan-keeps"
 
 // maxStatements keeps the dependences, whose number is its square, affordable.
 const maxStatements = 96
@@ -76,7 +73,7 @@ func (j job) run() error {
 func (j job) options() search.Options {
 	options := j.Unit.SearchOptions()
 	for _, hot := range j.Unit.Hot {
-		if hot.Number == j.number() {
+		if hot.Number == j.Unit.NestNumber(j.Scop) {
 			options.Expected = hot.Sizes
 		}
 	}
@@ -103,6 +100,6 @@ func (j job) adopt(s *search.Schedule, model *scop.Scop) {
 	}
 	model.Count("schedule.gain-percent", int(100*s.Gain()))
 	message := fmt.Sprintf("%s; expected to be %.1f times as fast", summarize(s, model), s.Gain())
-	j.Remark(remark.Remark{Kind: remark.Passed, Reason: scheduled, Message: message})
+	j.Remark(remark.Remark{Kind: remark.Passed, Reason: remark.Scheduled, Message: message})
 	*j.Scop = *model
 }

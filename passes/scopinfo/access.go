@@ -18,6 +18,9 @@ func (b *body) addWithAccesses(in, original *ir.Instr, touches []*touch) ir.Valu
 	if len(touches) == 1 && b.exact(touches[0]) {
 		return b.addExact(in, touches[0])
 	}
+	if len(touches) > 0 || effect.Of(b.module, original) == effect.ReadsAll {
+		b.known = nil
+	}
 	for _, t := range touches {
 		arg, pointer := t.Arg, t.Pointer().Type()
 		address := t.Address.Poly
@@ -56,6 +59,10 @@ func (t *touch) mode() scop.Mode {
 func (b *body) addExact(in *ir.Instr, t *touch) ir.Value {
 	elem := t.array.Elem
 	if in.Op == ir.Load {
+		// In a subregion, a loop may come back to the load after a store.
+		if v := b.recall(t); v != nil && !t.unsure {
+			return b.convert(v, t.elem)
+		}
 		in.Typ = elem
 	} else {
 		in.Args[0] = b.convert(in.Args[0], elem)
@@ -64,6 +71,7 @@ func (b *body) addExact(in *ir.Instr, t *touch) ir.Value {
 	b.add(in)
 	relation := b.function(t.subscriptsWithRow(), t.place, 0).SetTupleName(isl.Out, t.array.Name)
 	b.access(in, t.mode(), t.array.Array, relation.Text()).Exact = true
+	b.learn(in, t)
 	if in.Op == ir.Load {
 		return b.convert(in, t.elem)
 	}

@@ -27,6 +27,7 @@ type body struct {
 	// merged holds what a subregion passes to the PHI of an array.
 	merged map[*scop.Array]ir.Value
 	names  map[string]bool
+	known  []*known
 }
 
 func (m *memory) newStatement(s *segment, items []*item, name string, domain isl.Set) *scop.Stmt {

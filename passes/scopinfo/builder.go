@@ -22,6 +22,8 @@ type builder struct {
 	module *ir.Module
 	sealed alias.Sealed
 	scop   *scop.Scop
+	// coarse makes one statement of each segment, which loads and stores no element twice.
+	coarse bool
 
 	affine  *affine
 	domains *domains
@@ -30,17 +32,22 @@ type builder struct {
 }
 
 // maxReferences bounds the accesses of a region, since several steps compare each with each.
-const maxReferences = 2048
+// In a coarse model most of them merge.
+const maxReferences, maxCoarseReferences = 2048, 8192
 
 // build returns the model of a region. The error is a [detect.Refusal].
-func (m *modeller) build(a *isl.Arena, shape *detect.Shape) (*scop.Scop, error) {
+func (m *modeller) build(a *isl.Arena, shape *detect.Shape, coarse bool) (*scop.Scop, error) {
+	most := maxReferences
+	if coarse {
+		most = maxCoarseReferences
+	}
 	switch {
 	case len(shape.Loops) == 0:
 		return nil, detect.Refuse(detect.LoopBound, nil, "the number of iterations depends on data")
-	case len(shape.References) > maxReferences:
-		return nil, detect.Refuse(detect.TooComplex, nil, "the nest has more than %d memory accesses", maxReferences)
+	case len(shape.References) > most:
+		return nil, detect.Refuse(detect.TooComplex, nil, "the nest has more than %d memory accesses", most)
 	}
-	b := &builder{Shape: shape, a: a, module: m.unit.Module, sealed: alias.Sealed{Variables: m.unit.SealedVariables, Owners: m.unit.SealedOwners}, loops: map[*cfg.Loop]*scop.SourceLoop{}}
+	b := &builder{Shape: shape, a: a, module: m.unit.Module, sealed: m.unit.Sealed(), coarse: coarse, loops: map[*cfg.Loop]*scop.SourceLoop{}}
 	b.scop = &scop.Scop{Detection: shape.Context(), Location: b.sourceLoop(shape.Loops[0]).Location}
 	if refusal := b.screenUnbounded(); refusal != nil {
 		return nil, refusal

@@ -189,7 +189,7 @@ func (b *builder) assumeControl() {
 			entry.control, entry.ends = block, l
 			b.guard.forbid(entry, b.domains.levels[l].endless, cause{scop.CheckWrap, "the loop ends before its counter wraps around", branch})
 		}
-		if b.Host(block) == block && b.SubregionAt(block) == nil && b.GateAt(block) == nil && len(b.Func.Succs(block)) > 1 {
+		if b.BranchesAffinely(block) {
 			for _, to := range b.Func.Succs(block) {
 				edge := b.Edge(block, to)
 				b.guard.trust(at, edge.Premises, branch)

@@ -175,7 +175,12 @@ func (m *memory) layOut() error {
 		}
 		m.assumeContiguous(known)
 		m.coverRanges(known)
-		for lane, interleaved := range lanes(known) {
+		fields := [][]*touch{known}
+		// Hundreds of fields would each be an array, with its own tests and copies.
+		if !m.coarse || slices.ContainsFunc(known, func(t *touch) bool { return t.elem == nil || !t.elem.Equal(known[0].elem) }) {
+			fields = lanes(known)
+		}
+		for lane, interleaved := range fields {
 			for _, part := range m.members(interleaved) {
 				if err := m.shape(part, lane); err != nil {
 					return err

@@ -42,13 +42,17 @@ func (m *memory) conflict(a, b *array) (*touch, *touch) {
 	if !a.written() {
 		a, b = b, a
 	}
+	overlaps := map[[2]*scev.Atom]bool{}
 	for _, t := range a.touches {
 		for _, u := range b.touches {
-			meets := m.mayOverlap
-			if u.hoisted {
-				meets = m.mayFeed
+			if !t.Write && !u.Write {
+				continue
 			}
-			if (t.Write || u.Write) && meets(t.Reference, u.Reference) {
+			bases := [2]*scev.Atom{t.Address.Base, u.Address.Base}
+			if _, known := overlaps[bases]; !known {
+				overlaps[bases] = m.mayOverlap(t.Reference, u.Reference)
+			}
+			if overlaps[bases] && (!u.hoisted || !alias.NeverFeeds(m.module, t.Instr, u.Instr)) {
 				return t, u
 			}
 		}

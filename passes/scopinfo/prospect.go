@@ -16,10 +16,13 @@ import (
 // prospectOf returns how much of a region is worth a model: all of it, if the user has a plan for it.
 func (m *modeller) prospectOf(shape *detect.Shape, nests []*cfg.Loop) detect.Prospect {
 	prospect, loops := shape.Prospect(), m.finder.Func.Loops
+	if prospect != detect.Lines && !m.onlyPromising {
+		return detect.Whole
+	}
 	// The schedule pass reports a plan that cannot be read.
 	plans, _ := moves.Parse(m.unit.GivenPlans)
 	i := slices.IndexFunc(plans, func(p *moves.Plan) bool { return p.Nest == loops.Number(shape.Region.Blocks) && !p.Keep })
-	if i < 0 {
+	if i < 0 || prospect == detect.Lines {
 		return prospect
 	}
 	// A run of nests has the number of its first, so only the shape tells which of the two a plan is for.

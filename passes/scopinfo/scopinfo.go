@@ -29,6 +29,7 @@ func New() *pipeline.Pass {
 		Options: []pipeline.Option{
 			{Name: "nests", Doc: "pass over the single loops that prune would drop", Default: "false"},
 			{Name: "promising", Doc: "pass over the nests whose addresses show that they have nothing to gain", Default: "false"},
+			{Name: "coarse", Doc: "make few statements with few accesses, as is done anyway for a promising nest of lines", Default: "false"},
 		},
 	}
 }
@@ -38,6 +39,8 @@ type modeller struct {
 	unit                     *pipeline.Unit
 	finder                   *detect.Finder
 	onlyNests, onlyPromising bool
+	// findsLines asks for coarse models of the nests that the pass "lines" is likely to take, and allCoarse of all.
+	findsLines, allCoarse bool
 }
 
 func run(ctx context.Context, u *pipeline.Unit, opts pipeline.Options) error {
@@ -47,6 +50,7 @@ func run(ctx context.Context, u *pipeline.Unit, opts pipeline.Options) error {
 		return nil
 	}
 	m := &modeller{unit: u, finder: detect.NewFinder(u.Module, u.Func), onlyNests: opts["nests"] != 0}
+	m.findsLines, m.allCoarse = opts["promising"] != 0, opts["coarse"] != 0
 	// Threads gain on any nest, and a profile says that one is worth the time.
 	m.onlyPromising = opts["promising"] != 0 && !u.Settings.Parallel && len(u.Hot) == 0
 	for _, d := range detections {
@@ -92,19 +96,19 @@ func (m *modeller) model(region flow.Region, rejections []remark.Remark) {
 	prospect := detect.Whole
 	u.Isolate(budgetShare(region), source.LoopLocation(u.Module, nests[0]), func(a *isl.Arena) error {
 		var shape *detect.Shape
-		if shape, refusal = m.finder.Analyse(region); refusal == nil && m.onlyPromising && !single {
+		if shape, refusal = m.finder.Analyse(region); refusal == nil && m.findsLines && !single {
 			prospect = m.prospectOf(shape, nests)
 		}
-		if refusal != nil || prospect != detect.Whole {
+		if refusal != nil || prospect < detect.Whole {
 			return nil
 		}
 		var err error
-		if built, err = m.build(a, shape); errors.As(err, &refusal) {
+		if built, err = m.build(a, shape, m.allCoarse || prospect == detect.Lines); errors.As(err, &refusal) {
 			return nil
 		}
 		return err
 	})
-	if prospect != detect.Whole {
+	if prospect < detect.Whole {
 		m.passOver(region, nests, prospect, rejections)
 		return
 	}

@@ -284,14 +284,14 @@ func (l *layout) moveIntoRows(dim int) {
 
 // constantBounds returns bounds on a subscript that hold for all parameter values.
 func (l *layout) constantBounds(t *touch, p scev.Poly) scev.Range {
-	values, r := l.values(t.place, p), scev.SignedRange(64)
+	values, r := l.values(t.place, variablePart(p)), scev.SignedRange(64)
 	if values.IsEmpty() {
 		return scev.Range{}
 	}
-	if lo, ok := values.DimMinVal(0).Int64(); ok {
+	if lo, ok := values.DimMinVal(0).Add(l.a.Int(p.Constant())).Int64(); ok {
 		r.Lo = lo
 	}
-	if hi, ok := values.DimMaxVal(0).Int64(); ok {
+	if hi, ok := values.DimMaxVal(0).Add(l.a.Int(p.Constant())).Int64(); ok {
 		r.Hi = hi
 	}
 	return r

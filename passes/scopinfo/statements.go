@@ -93,6 +93,9 @@ func (m *memory) partition(s *segment) [][]*item {
 	items := slices.DeleteFunc(slices.Clone(s.items), func(it *item) bool {
 		return !it.live || it.instr != nil && m.code.isReloadable(it.instr)
 	})
+	if m.coarse && len(items) > 0 {
+		return [][]*item{items}
+	}
 	leader := map[*item]*item{}
 	find := func(it *item) *item {
 		for leader[it] != nil {

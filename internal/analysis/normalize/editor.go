@@ -115,17 +115,22 @@ func (e *editor) splitBefore(first *ir.Instr) *ir.Block {
 		rest.Append(in)
 	}
 	b.Instrs = b.Instrs[:at:at]
-	for _, next := range rest.Succs() {
+	renameInputs(b, rest)
+	e.f.Blocks = slices.Insert(e.f.Blocks, slices.Index(e.f.Blocks, b)+1, rest)
+	return rest
+}
+
+// renameInputs tells the PHIs after a block that it has taken over the terminator of another.
+func renameInputs(old, b *ir.Block) {
+	for _, next := range b.Succs() {
 		for _, phi := range cfg.Phis(next) {
 			for i, from := range phi.Targets {
-				if from == b {
-					phi.Targets[i] = rest
+				if from == old {
+					phi.Targets[i] = b
 				}
 			}
 		}
 	}
-	e.f.Blocks = slices.Insert(e.f.Blocks, slices.Index(e.f.Blocks, b)+1, rest)
-	return rest
 }
 
 // cloneBlocks adds a copy of blocks ahead of another, and returns the copy of each. It uses the given

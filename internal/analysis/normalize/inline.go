@@ -29,7 +29,7 @@ type inliner struct {
 }
 
 // maxInlined bounds the instructions that one function gains.
-const maxInlined = 8000
+const maxInlined = 16000
 
 // Inline copies into f the functions of m that alone keep one of its loops from being modelled,
 // and returns them. Every value of f must have a name.

@@ -21,8 +21,8 @@ func Function(m *ir.Module, patch *ir.Patch, f *ir.Func) {
 	e := newEditor(m, patch, f)
 	e.shapeLoops()
 	for _, rewrite := range []func() bool{
-		e.expandAssignments, e.forwardFields, e.dropUnreadSlots, e.readTablesInPlace, e.splitPairs, e.unrollShortLoop, e.splitSlots,
-		e.measureRows, e.uncollapse, e.followSwappedCells,
+		e.expandAssignments, e.forwardFields, e.dropUnreadSlots, e.readTablesInPlace, e.splitPairs, e.unrollShortLoop, e.unrollBlocks,
+		e.splitSlots, e.measureRows, e.uncollapse, e.followSwappedCells,
 	} {
 		for n := 0; n < maxRewrites && rewrite(); n++ {
 			e.tidy()

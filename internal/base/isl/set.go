@@ -278,3 +278,6 @@ func (p Point) CoordinateVal(kind Dim, pos int) Val {
 }
 
 func (p Point) ToSet() Set { return p.a.set(C.isl_set_from_point(p.take())) }
+
+// Lexmax returns the last point of s for each value of the parameters.
+func (s Set) Lexmax() Set { return s.a.set(C.isl_set_lexmax(s.take())) }

@@ -24,6 +24,8 @@ const (
 	OverQuota Reason = "over-quota"
 	// AlreadyScheduled says that a pass came too late: marks in the schedule rest on the accesses.
 	AlreadyScheduled Reason = "already-scheduled"
+	// Scheduled says that a nest runs in a new order, or in vectors.
+	Scheduled Reason = "scheduled"
 	// NoGain says that no other order of a nest is expected to be faster.
 	NoGain Reason = "no-gain"
 	// PlanRefused says that a plan which the user gave is not legal, or does not fit.

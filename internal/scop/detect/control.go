@@ -27,7 +27,7 @@ func (s *Shape) findControl() *Refusal {
 			}
 			s.Loops = append(s.Loops, l)
 		}
-		if s.within[b] == nil && s.SubregionAt(b) == nil && s.GateAt(b) == nil && len(s.Func.Succs(b)) > 1 {
+		if s.BranchesAffinely(b) {
 			for _, to := range s.Func.Succs(b) {
 				s.require(s.Edge(b, to).Premises)
 			}

@@ -27,11 +27,13 @@ const (
 	// Parts says that the region is large, and that its inner nests have all that it could gain.
 	Parts
 	Whole
+	// Lines says that the region is large, and has all its gain from running whole iterations of a loop in lanes.
+	Lines
 )
 
 const (
-	// largeBody is the accesses from which a model takes seconds. Fusion, shared rows and short recurrences gain too little for that.
-	largeBody = 64
+	// LargeBody is the accesses from which a model takes seconds. Fusion, shared rows and short recurrences gain too little for that.
+	LargeBody = 64
 	// shortLoop is the most iterations of a loop that LLVM unrolls in full.
 	shortLoop = 8
 )
@@ -47,9 +49,11 @@ func (s *Shape) Prospect() Prospect {
 		return s.resistsVectors(l, refs) || s.crossesRows(l, refs) || s.isRevisited(l, long, refs)
 	}
 	switch {
-	case len(refs) > largeBody && !slices.ContainsFunc(innermost, promising):
+	case s.hasLines(long, refs):
+		return Lines
+	case len(refs) > LargeBody && !slices.ContainsFunc(innermost, promising):
 		return Nothing
-	case len(refs) > largeBody && len(innermost) > 1 && !slices.ContainsFunc(s.Nests(), func(l *cfg.Loop) bool { return s.repeats(l, refs) }):
+	case len(refs) > LargeBody && len(innermost) > 1 && !slices.ContainsFunc(s.Nests(), func(l *cfg.Loop) bool { return s.repeats(l, refs) }):
 		return Parts
 	case len(innermost) == 1 && len(long) == len(s.Loops) && !promising(innermost[0]) && s.isPlainStream(innermost[0], refs):
 		return Nothing
@@ -112,7 +116,7 @@ func (s *Shape) crossesRows(l *cfg.Loop, refs []*Reference) bool {
 			crossing++
 		}
 	}
-	return crossing > 0 && (len(refs) <= largeBody/4 || 2*crossing > len(refs))
+	return crossing > 0 && (len(refs) <= LargeBody/4 || 2*crossing > len(refs))
 }
 
 // isRevisited reports whether a long loop around l repeats its writes.

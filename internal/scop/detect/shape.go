@@ -91,6 +91,11 @@ func (s *Shape) SubregionAt(b *ir.Block) *flow.Region {
 	return nil
 }
 
+// BranchesAffinely reports whether b ends in a branch that the domains describe.
+func (s *Shape) BranchesAffinely(b *ir.Block) bool {
+	return s.within[b] == nil && s.SubregionAt(b) == nil && s.GateAt(b) == nil && len(s.Func.Succs(b)) > 1
+}
+
 // Nests returns the loops of the region that no other loop of it encloses.
 func (s *Shape) Nests() []*cfg.Loop {
 	return slices.DeleteFunc(slices.Clone(s.Loops), func(l *cfg.Loop) bool { return l.Parent != s.Func.Loops.Of(s.Region.Entry) })

@@ -17,7 +17,15 @@ func (c *checker) marksHold() error {
 	if len(loops)+len(private) == 0 || c.untouched() {
 		return nil
 	}
-	touches := dataflow.Touches(c.a, c.after, dataflow.Runs(c.a, c.after))
+	runs := dataflow.Runs(c.a, c.after)
+	namesAccesses := func(n *scop.Node) bool { return n.Loop.Jam > 1 || len(n.Loop.Held)+len(n.Loop.Pack) > 0 }
+	if !slices.ContainsFunc(loops, namesAccesses) && c.holdFor(dataflow.Footprints(c.a, c.after, runs), private, loops) == nil {
+		return nil
+	}
+	return c.holdFor(dataflow.Touches(c.a, c.after, runs), private, loops)
+}
+
+func (c *checker) holdFor(touches []dataflow.Touch, private []*scop.Array, loops []*scop.Node) error {
 	for _, array := range private {
 		if err := c.privateHolds(array, touches); err != nil {
 			return err
@@ -131,11 +139,13 @@ func (c *checker) privateHolds(array *scop.Array, touches []dataflow.Touch) erro
 	}
 	touches = slices.DeleteFunc(slices.Clone(touches), func(t dataflow.Touch) bool { return t.Array != array })
 	writes := slices.DeleteFunc(slices.Clone(touches), func(t dataflow.Touch) bool { return !t.Access.IsWrite() })
+	// A pass that is trusted may know that some of the writes under conditions happen, or that the cell held nothing before.
+	covering := slices.DeleteFunc(slices.Clone(writes), func(t dataflow.Touch) bool { return t.Access.Mode != scop.MustWrite && c.trust != Trusted })
 	for _, read := range touches {
 		if read.Access.IsWrite() {
 			continue
 		}
-		exposed := exposed(read, writes, c.trust)
+		exposed := dataflow.Exposed(read, covering, array.Private)
 		if exposed.IsEmpty() {
 			continue
 		}
@@ -151,23 +161,6 @@ func (c *checker) privateHolds(array *scop.Array, touches []dataflow.Touch) erro
 		}
 	}
 	return nil
-}
-
-// exposed returns the part of read, { Stmt[] -> Array[] }, that no write to its own copy precedes.
-// A pass that is trusted may know that some of the writes under conditions happen, or that the cell held nothing before.
-func exposed(read dataflow.Touch, writes []dataflow.Touch, trust Trust) isl.Map {
-	rest, private := read.Cells, read.Array.Private
-	for _, write := range writes {
-		if write.Access.Mode != scop.MustWrite && trust != Trusted || write.SharedLoops(read.Placed) < private || rest.PlainIsEmpty() {
-			continue
-		}
-		earlier := write.Before(read.Run).Intersect(write.Together(read.Run, private)) // { Write[] -> Read[] }
-		if write.Run == read.Run && write.Ref.Access < read.Ref.Access {
-			earlier = earlier.Union(read.Times.Domain().Identity())
-		}
-		rest = rest.Subtract(earlier.Reverse().ApplyRange(write.Cells))
-	}
-	return rest
 }
 
 // dependence returns a format for ifAnyPair that describes a dependence.

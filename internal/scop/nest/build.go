@@ -161,8 +161,12 @@ func (b *builder) site(call *isl.Call) *Site {
 			return value(call.Build, f)
 		}))
 	}
-	for _, targets := range b.targetsOf(run) {
-		site.Accesses = append(site.Accesses, b.cases(targets, call.Build, instance))
+	for i, targets := range b.targetsOf(run) {
+		if twin := firstLike(run.Stmt, i); twin < i {
+			site.Accesses = append(site.Accesses, site.Accesses[twin])
+		} else {
+			site.Accesses = append(site.Accesses, b.cases(targets, call.Build, instance))
+		}
 	}
 	site.Reaches = make([][]*scop.Array, len(run.Stmt.Accesses))
 	for i, access := range run.Stmt.Accesses {
@@ -174,6 +178,11 @@ func (b *builder) site(call *isl.Call) *Site {
 		}
 	}
 	return site
+}
+
+// firstLike returns the first access of st that reaches the elements of access i in the same way.
+func firstLike(st *scop.Stmt, i int) int {
+	return slices.IndexFunc(st.Accesses, func(a *scop.Access) bool { return a.Latest == st.Accesses[i].Latest && a.Exact == st.Accesses[i].Exact })
 }
 
 // A target is an array that an access reaches in one run.
