@@ -239,7 +239,8 @@ func (a *address) staysInRange(in *ir.Instr, unsigned bool) bool {
 func (x *instance) neverWraps(p *ir.Param, plus int64, unsigned bool) bool {
 	st := x.site.Stmt
 	index := st.InputOf(p).Index
-	if p.Typ.Bits == 64 || index.Op != scop.OpAffine {
+	// The lanes of a wave may run other statements than this one.
+	if r := x.at.registers; p.Typ.Bits == 64 || index.Op != scop.OpAffine || r != nil && len(r.kinds) > 1 {
 		return p.Typ.Bits == 64
 	}
 	key := wrapQuestion{index, plus, p.Typ.Bits, unsigned}

@@ -23,6 +23,8 @@ type lanes struct {
 	current int
 	// turn is set where the lanes have had to take turns.
 	turn *turn
+	// wave is set where each lane is some iterations of the inner loop behind the one before.
+	wave *wave
 }
 
 // A turn is one lane running alone, through the loops from depth on.
@@ -67,8 +69,18 @@ func (p place) independent() bool {
 
 // shifted returns at as the lane sees it that lies the given number of iterations further on.
 func (g *generator) shifted(at place, l lanes, iterations int) place {
-	name := l.loop.Iterator
-	return at.bind(name, g.Sum(at.names[name], emit.Number(int64(iterations)*l.loop.Step)))
+	return g.behind(at, l, emit.Number(int64(iterations)))
+}
+
+// behind is shifted for any number of iterations.
+func (g *generator) behind(at place, l lanes, iterations emit.Int) place {
+	move := func(name string, step int64) {
+		at = at.bind(name, g.Sum(at.names[name], g.Product(iterations, emit.Number(step))))
+	}
+	if move(l.loop.Iterator, l.loop.Step); l.wave != nil {
+		move(l.wave.column, -l.wave.Lag)
+	}
+	return at
 }
 
 // eachCopy yields the place of each copy of the code, in the order of the iterations.

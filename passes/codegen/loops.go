@@ -43,6 +43,8 @@ type place struct {
 	edge bool
 	// dryRun is set where stores are only pretended.
 	dryRun *dryRun
+	// registers is set where the lanes of a wave run in step.
+	registers *waveRegisters
 }
 
 func (p place) bind(name string, x emit.Int) place {
@@ -88,6 +90,10 @@ func (g *generator) staysInStep(n *nest.Node, at place) bool {
 func (g *generator) iterate(n *nest.Node, at place, first, last emit.Int) {
 	if n.Loop.Marks.Threads && g.worker == nil && len(at.lanes) == 0 && g.canShare(n) {
 		g.share(n, at, first, last)
+		return
+	}
+	if w := g.waveOf(n, at); w != nil {
+		g.inWaves(w, at, first, last)
 		return
 	}
 	if g.throughGate(n, at, first, last) {

@@ -89,7 +89,7 @@ func (x *instance) startsVarying(v ir.Value) (varies bool) {
 	}
 	if i := x.exactAccess(in); i >= 0 {
 		c, plain := x.site.Plain(i)
-		if !plain {
+		if !plain || x.at.registers != nil {
 			return true
 		}
 		x.Aside(func() {

@@ -60,7 +60,7 @@ func (x *instance) input(i int, p *ir.Param) ir.Value {
 	width := x.at.width()
 	var indices spread
 	for lane := range width {
-		indices = append(indices, x.Eval(x.site.Inputs[i], x.inLane(x.at, lane).names))
+		indices = append(indices, x.Eval(x.siteIn(lane).Inputs[i], x.inLane(x.at, lane).names))
 	}
 	inLane := func(lane int) ir.Value {
 		if input.Value != nil {
@@ -158,6 +158,9 @@ func (x *instance) group() []ir.Attachment {
 
 // access emits the first of cases that applies, and returns the value if the access is a load.
 func (x *instance) access(i int, cases []nest.Case, mask laneMask) ir.Value {
+	if x.at.registers != nil {
+		return x.inWave(i, mask)
+	}
 	in := x.site.Stmt.Accesses[i].Instr
 	if len(cases) == 0 {
 		if in.Op == ir.Load {

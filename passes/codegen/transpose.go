@@ -36,6 +36,8 @@ type transfers struct {
 	all []*transfer
 	// separate says that no lane of a vector depends on another.
 	separate bool
+	// inWave says that no load sees a store of the run, and that no two stores meet.
+	inWave bool
 }
 
 // joining runs body, and then emits the transfers that it has put off.
@@ -45,7 +47,7 @@ func (g *generator) joining(at place, body func()) {
 		return
 	}
 	vector := slices.IndexFunc(at.lanes, func(l lanes) bool { return l.width > 1 })
-	run := &transfers{separate: !slices.ContainsFunc(at.lanes[:vector+1], func(l lanes) bool { return !l.loop.IsParallel() })}
+	run := &transfers{inWave: at.registers != nil, separate: !slices.ContainsFunc(at.lanes[:vector+1], func(l lanes) bool { return !l.loop.IsParallel() })}
 	g.run = run
 	body()
 	g.run = nil
@@ -92,7 +94,7 @@ func (t *transfer) distance(other *transfer) (int64, bool) {
 
 // conflict reports whether two transfers must keep their order.
 func (r *transfers) conflict(x, y *transfer, layout *ir.Layout) bool {
-	if x.stored == nil && y.stored == nil || x.array != nil && y.array != nil && x.array != y.array {
+	if r.inWave || x.stored == nil && y.stored == nil || x.array != nil && y.array != nil && x.array != y.array {
 		return false
 	}
 	d, known := x.distance(y)

@@ -1,7 +1,6 @@
 package lines
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -32,7 +31,7 @@ func (n *nest) candidates() (choices []*choice) {
 	if len(n.runs) == 0 || slices.ContainsFunc(n.runs, func(r *dataflow.Run) bool { return !r.Times.Range().IsBounded() }) {
 		return nil
 	}
-	busiest := slices.MaxFunc(n.runs, func(x, y *dataflow.Run) int { return cmp.Compare(workOf(x), workOf(y)) })
+	busiest := n.busiest()
 	for d := len(busiest.Loops) - 2; d >= 0; d-- {
 		c := &choice{loop: busiest.Loops[d], lanes: n.lanesOf(busiest.Loops[d])}
 		if c.lanes < 2 {

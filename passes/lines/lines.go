@@ -30,9 +30,7 @@ func New() *pipeline.Pass {
 		// Comparing the dataflow would take far longer than the pass. Its marks are checked all the same.
 		Trusted: true,
 		Settles: true,
-		// Most of it goes into parsing the accesses.
-		BudgetShare: 2,
-		RunScop:     run,
+		RunScop: run,
 	}
 }
 
@@ -58,17 +56,30 @@ func run(job *pipeline.Job) error {
 	if job.Scop.AccessCount() < leastAccesses && !n.force || job.Scop.Depth < 2 || job.Scop.IsTuned() || !job.Unit.Target().ExactVectors {
 		return nil
 	}
-	n.context, n.runs = job.Scop.Context(job.Arena), dataflow.Runs(job.Arena, job.Scop)
+	// A nest that is too much for this pass goes on to the others.
+	var chosen *choice
+	if job.Arena.Try(job.Unit.Quota(), func() { chosen = n.choose() }) && chosen != nil {
+		n.adopt(chosen)
+	}
+	return nil
+}
+
+// choose returns the best loop for the lanes, or nil.
+func (n *nest) choose() *choice {
+	n.context, n.runs = n.Scop.Context(n.Arena), dataflow.Runs(n.Arena, n.Scop)
 	for _, c := range n.candidates() {
 		if n.prints == nil {
-			n.prints = dataflow.Footprints(job.Arena, job.Scop, n.runs)
+			n.prints = dataflow.Footprints(n.Arena, n.Scop, n.runs)
 		}
 		if (n.force || n.hasRecurrence(c.loop)) && n.separate(c) {
-			n.adopt(c)
-			break
+			return c
 		}
 	}
 	return nil
+}
+
+func (n *nest) busiest() *dataflow.Run {
+	return slices.MaxFunc(n.runs, func(x, y *dataflow.Run) int { return cmp.Compare(workOf(x), workOf(y)) })
 }
 
 // leastAccesses is the size from which the search of "schedule" takes long. Below it, that finds the same plan or a better one.
@@ -160,7 +171,7 @@ func (n *nest) planOf(c *choice) *moves.Plan {
 
 // addTests keeps the original for a few lines, which do not repay the copies.
 func (n *nest) addTests(c *choice) {
-	busiest := slices.MaxFunc(n.runs, func(x, y *dataflow.Run) int { return cmp.Compare(workOf(x), workOf(y)) })
+	busiest := n.busiest()
 	times := busiest.Times.Range()
 	n.Scop.Worthwhile = scop.Holds(times.LowerBoundInt(isl.Out, busiest.Depth(c.loop), 2*c.lanes-1).Params().RemoveDivs().Coalesce())
 	n.Scop.Trial = &scop.Trial{Gain: c.gain}

@@ -254,3 +254,9 @@ func (m Map) FlattenDomain() Map { return m.a.relation(C.isl_map_flatten_domain(
 func (m Map) ToUnion() UnionMap { return m.a.unionMap(C.isl_union_map_from_map(m.take())) }
 
 func (m Map) ToPwMultiAff() PwMultiAff { return m.a.pwMultiAff(C.isl_pw_multi_aff_from_map(m.take())) }
+
+// Lexmin returns the first output of m for each input.
+func (m Map) Lexmin() Map { return m.a.relation(C.isl_map_lexmin(m.take())) }
+
+// Lexmax returns the last output of m for each input.
+func (m Map) Lexmax() Map { return m.a.relation(C.isl_map_lexmax(m.take())) }

@@ -79,6 +79,9 @@ func (b *body) sparesGate() bool {
 // differ among the lanes of a vector, or among the copies in a loop as short as a window.
 func (b *body) ramps() float64 {
 	inner := b.levels[b.inner]
+	if b.remainder.Wave != nil && inner.Lanes() == 1 {
+		return b.waveRamps()
+	}
 	if b.vector < 0 || b.byLLVM || b.interior || inner.Lanes() > 1 || b.Exact.Has(inner.coord) {
 		return 0
 	}
@@ -293,6 +296,9 @@ func (b *body) chain(at level) float64 {
 	const forwarding = 6
 	if at.Parallel || at.Ordered && b.remainder.Selects {
 		return 0
+	}
+	if b.remainder.Wave != nil {
+		return b.waveChain()
 	}
 	if at.node.hasChain {
 		return at.node.chain

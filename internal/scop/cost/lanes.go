@@ -27,6 +27,8 @@ type Remainder struct {
 	spmd.Ordered
 	// Selects says that it only picks among values, so that a dry run in vectors mostly spares it.
 	Selects bool
+	// Wave, unless nil, takes the place of the remainder.
+	Wave *spmd.Wave
 }
 
 // weighBlocks notes how often the blocks of st run, and how they part the lanes along each coordinate.
@@ -122,7 +124,9 @@ func latencyAround(body *ir.Func, phi *ir.Instr) float64 {
 func (p *Profile) HasLoop() bool { return p.boxedChain > 0 }
 
 // isOrdered reports whether in takes the lanes one by one.
-func (b *body) isOrdered(in *ir.Instr) bool { return b.remainder.Ordered[in] && !b.remainder.Selects }
+func (b *body) isOrdered(in *ir.Instr) bool {
+	return b.remainder.Ordered[in] && !b.remainder.Selects && b.remainder.Wave == nil
+}
 
 // opCycles returns what one copy of o takes.
 func (b *body) opCycles(o op) float64 {
@@ -191,6 +195,9 @@ func (b *body) maskChain() float64 {
 func (b *body) laneTransfers(r *Ref, n float64) (memory, shuffles float64, special bool) {
 	if b.width == 1 || b.byLLVM {
 		return 0, 0, false
+	}
+	if b.remainder.Wave != nil {
+		return b.waveTransfers(r)
 	}
 	step, perLane := r.Step(b.vector), 0.0
 	if r.masked.Has(b.vector) {

@@ -27,6 +27,7 @@ type builder struct {
 	explain    bool
 	kinds      map[*scop.Node]loopKind
 	remainders map[*scop.Node]spmd.Ordered
+	waves      map[*scop.Node]*spmd.Wave
 	reductions []dataflow.Reduction
 }
 
@@ -38,7 +39,7 @@ func build(a *isl.Arena, s *scop.Scop, explain bool) []*Node {
 	b := &builder{
 		a: a, s: s, context: s.Context(a), runs: dataflow.Runs(a, s), explain: explain,
 		byName: map[string]*dataflow.Run{}, targets: map[*dataflow.Run][][]target{}, kinds: map[*scop.Node]loopKind{},
-		remainders: map[*scop.Node]spmd.Ordered{},
+		remainders: map[*scop.Node]spmd.Ordered{}, waves: map[*scop.Node]*spmd.Wave{},
 	}
 	b.runs = slices.DeleteFunc(b.runs, func(r *dataflow.Run) bool { return r.Times.IntersectParams(b.context).IsEmpty() })
 	if len(b.runs) == 0 {

@@ -56,6 +56,8 @@ type Loop struct {
 	Marks scop.Loop
 	// Remainder has the instructions that take the lanes of an ordered loop one by one.
 	Remainder spmd.Ordered
+	// Wave is set if that takes in the inner loops, and they can run as one instead.
+	Wave *spmd.Wave
 
 	innermost, parallel, reductionParallel, insideParallel bool
 }

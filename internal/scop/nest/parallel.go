@@ -23,7 +23,7 @@ func (b *builder) loop(ast *isl.AST, insideParallel bool) *Loop {
 	l := &Loop{For: *ast.For, Marks: *node.Loop, innermost: !hasLoop(ast.Body), insideParallel: insideParallel}
 	l.parallel = l.Marks.Parallel || l.Marks.Threads || l.Marks.Vector > 1 && !l.Marks.Ordered
 	if l.Marks.Ordered && !l.parallel && !b.explain {
-		l.Remainder = b.remainder(node)
+		l.Remainder, l.Wave = b.remainder(node), b.wave(node, l.Depth)
 	}
 	if b.explain && !l.parallel {
 		kind := b.kind(node)
@@ -38,6 +38,15 @@ func (b *builder) remainder(node *scop.Node) spmd.Ordered {
 		b.remainders[node] = spmd.Analyze(dataflow.Touches(b.a, b.s, inside), node, b.context).Ordered()
 	}
 	return b.remainders[node]
+}
+
+func (b *builder) wave(node *scop.Node, depth int) *spmd.Wave {
+	if _, known := b.waves[node]; !known && slices.ContainsFunc(b.runs, func(r *dataflow.Run) bool {
+		return r.Depth(node) >= 0 && len(r.Loops) > depth+1 && b.remainder(node).Touches(r.Stmt)
+	}) {
+		b.waves[node] = spmd.FindWave(b.a, b.s, node, func(array *scop.Array) bool { return array.Class == scop.Register && array.Private > depth })
+	}
+	return b.waves[node]
 }
 
 func (b *builder) kind(node *scop.Node) loopKind {

@@ -227,16 +227,20 @@ func (s *Schedule) Gain() float64 {
 
 // Model returns a new model that runs in this order.
 func (s *Schedule) Model() *scop.Scop {
-	lowering := looptree.Lowering{Arena: s.a, Interior: s.interior}
-	for _, st := range s.statements {
-		lowering.Bindings = append(lowering.Bindings, &st.Binding)
-	}
 	model := s.model.Clone()
-	model.Schedule, model.Changed = lowering.Schedule(s.Tree), true
+	model.Schedule, model.Changed = s.lowering().Schedule(s.Tree), true
 	for _, p := range model.Params {
 		if p.Name == s.Plan.Specialize {
 			p.Versions = s.Plan.Versions
 		}
 	}
 	return model
+}
+
+func (n *nest) lowering() looptree.Lowering {
+	lowering := looptree.Lowering{Arena: n.a, Interior: n.interior}
+	for _, st := range n.statements {
+		lowering.Bindings = append(lowering.Bindings, &st.Binding)
+	}
+	return lowering
 }

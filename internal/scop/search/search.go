@@ -23,7 +23,7 @@ type strategy func(*site, *choice)
 
 // strategies lists them with the simplest first, since those win ties.
 func strategies() []strategy {
-	return []strategy{distribute, arrangeKernel, hoist, wavefront, splitAtTiles, tileTime, fillLanes}
+	return []strategy{distribute, arrangeKernel, hoist, wavefront, waveInLanes, splitAtTiles, tileTime, fillLanes}
 }
 
 // A site is a place in a tree whose outer loops are settled, and whose inside is still to be planned.

@@ -3,9 +3,47 @@ package search
 import (
 	"slices"
 
+	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/internal/scop/cost"
+	"github.com/polly-go/polly-go/internal/scop/looptree"
 	"github.com/polly-go/polly-go/internal/scop/moves"
+	"github.com/polly-go/polly-go/internal/scop/spmd"
 )
+
+// waveInLanes runs the rows of a recurrence in two dimensions in the lanes of vectors, as [spmd.Wave] describes.
+func waveInLanes(s *site, c *choice) {
+	l := s.start.Loop
+	if l == nil || l.Source == nil || s.g.depth() != 2 || s.strip > 0 || !s.isCyclic() || s.hasParallelAxis() || !s.costs.ExactVectors ||
+		slices.ContainsFunc(s.outer, func(outer *looptree.Loop) bool { return outer.Lanes() > 1 }) {
+		return
+	}
+	inner := s.g.subset(slices.DeleteFunc(slices.Clone(s.g.pieces), func(p *piece) bool { return len(s.g.free(p.statement)) < 2 }))
+	lanes, r := inner.lanes(s.costs.VectorBytes), s.remainder(l, s.g.indices())
+	// Where the inner loop carries nothing, it fills the lanes itself.
+	if lanes < 2 || inner.size() > maxCode || !r.Touches(inner.heaviest().Stmt) ||
+		!s.start.Body().Any(func(t *looptree.Tree) bool {
+			return t.Loop != nil && !t.Loop.Parallel && len(s.remainder(t.Loop, indicesOf(t)).Ordered) > 0
+		}) {
+		return
+	}
+	if r.Wave == nil {
+		r.Wave = s.findWave()
+	}
+	const mostLanes = 32
+	best, heaviest := s.choose(), s.g.heaviest()
+	for width := lanes; r.Wave != nil && width <= min(4*lanes, mostLanes); width *= 2 {
+		best.offer(s.draft().do(moves.Vectorize{Loop: l.Rows[heaviest.index].Name, Lanes: width, Ordered: true}), 1.02)
+	}
+	c.offer(best.draft, margin)
+}
+
+// findWave asks what codegen will ask of the site's first loop.
+func (s *site) findWave() *spmd.Wave {
+	model := *s.model
+	model.Schedule = s.lowering().Schedule(looptree.Around(s.start, s.outer...))
+	loop := model.Schedule.Leaves()[0].Loops[len(s.outer)]
+	return spmd.FindWave(s.a, &model, loop, func(array *scop.Array) bool { return s.scalars[array] && array.Class == scop.Heap && s.g.writes(array) })
+}
 
 // wavefront jams the rows of an in-place sweep, each some columns behind the one before, so that their
 // chains of operations overlap.
@@ -44,4 +82,11 @@ func wavefront(s *site, c *choice) {
 		c.offer(best.draft, margin)
 		return
 	}
+}
+
+func indicesOf(t *looptree.Tree) (indices []int) {
+	for _, st := range t.Statements() {
+		indices = append(indices, st.Index)
+	}
+	return indices
 }
