@@ -119,7 +119,11 @@ func (g *generator) inLane(at place, lane int) place {
 	if lane == 0 {
 		return at
 	}
-	return g.shifted(at, *at.vector(), lane)
+	l := *at.vector()
+	if l.wave != nil {
+		lane = l.wave.rowIn(lane)
+	}
+	return g.shifted(at, l, lane)
 }
 
 func (g *generator) baseOf(array *scop.Array) ir.Value {

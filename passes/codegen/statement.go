@@ -74,8 +74,14 @@ func (x *instance) input(i int, p *ir.Param) ir.Value {
 	}
 	x.indices[p] = indices
 	v := x.wide(inLane(0))
-	if regular && p.Typ.Bits > 1 {
-		return x.Binary(ir.Add, v, x.Resize(emit.Sequence(ir.IntType(64), width, 0, stride), v.Type()))
+	var gaps []ir.Value
+	for _, index := range indices {
+		if gap, constant := index.Minus(indices[0]); constant {
+			gaps = append(gaps, word(gap))
+		}
+	}
+	if len(gaps) == width && p.Typ.Bits > 1 {
+		return x.Binary(ir.Add, v, x.Resize(emit.Constants(gaps), v.Type()))
 	}
 	for lane := 1; lane < width; lane++ {
 		v = x.Insert(v, inLane(lane), lane)

@@ -18,7 +18,8 @@ type wave struct {
 	*spmd.Wave
 	outer *nest.Node
 	kinds []rowKind
-	width int
+	// The width lanes take so many registers.
+	width, registers int
 	// column is the iterator of the inner loops.
 	column string
 }
@@ -41,6 +42,13 @@ func (g *generator) waveOf(n *nest.Node, at place) *wave {
 		return nil
 	}
 	w := &wave{Wave: l.Wave, outer: n, width: l.Marks.Vector, kinds: make([]rowKind, len(l.Wave.Rows))}
+	widest := 1
+	for _, st := range w.Rows[0] {
+		widest = max(widest, cost.LaneBytes(st.Body))
+	}
+	if w.registers = max(w.width*widest/g.target.VectorBytes, 1); w.width%w.registers != 0 {
+		w.registers = 1
+	}
 	if !w.findKinds(n.Body, nil) || slices.ContainsFunc(w.kinds, func(k rowKind) bool { return k.loop == nil || !g.vectorizable(k.loop.Body, l) }) {
 		return nil
 	}
@@ -72,14 +80,23 @@ func (w *wave) findKinds(nodes []*nest.Node, path []turnoff) bool {
 	return true
 }
 
-// kindIn returns the kind of row that a lane has. Those above the first have negative numbers.
-func (w *wave) kindIn(lane int) rowKind {
-	count := len(w.kinds)
-	return w.kinds[(lane%count+count)%count]
+// rowIn returns which row of the wave a lane has. Consecutive rows lie in different registers, so that handing
+// all values one row down takes a single shuffle.
+func (w *wave) rowIn(lane int) int {
+	each := w.width / w.registers
+	return lane%each*w.registers + lane/each
 }
 
-// siteIn returns one of the statements of a lane's row.
-func (w *wave) siteIn(lane, stmt int) *nest.Site { return w.kindIn(lane).loop.Body[stmt].Site }
+func (w *wave) laneOf(row int) int { return row%w.registers*(w.width/w.registers) + row/w.registers }
+
+// kindOf returns the kind of a row. Those above the wave have negative numbers.
+func (w *wave) kindOf(row int) rowKind {
+	count := len(w.kinds)
+	return w.kinds[(row%count+count)%count]
+}
+
+// siteOf returns one of the statements of a row.
+func (w *wave) siteOf(row, stmt int) *nest.Site { return w.kindOf(row).loop.Body[stmt].Site }
 
 // eachRoute yields the routes in the order of the body.
 func (w *wave) eachRoute(yield func(slot, spmd.Route) bool) {
@@ -97,8 +114,8 @@ type slot struct{ stmt, access int }
 
 func (w *wave) accessAt(s slot) *scop.Access { return w.Rows[0][s.stmt].Accesses[s.access] }
 
-func (w *wave) caseIn(lane int, s slot) nest.Case {
-	return w.siteIn(lane, s.stmt).Accesses[s.access][0]
+func (w *wave) caseOf(row int, s slot) nest.Case {
+	return w.siteOf(row, s.stmt).Accesses[s.access][0]
 }
 
 // reach returns the most steps over which a value passes, and the most rows above the lanes from which one is
@@ -120,7 +137,7 @@ func (w *wave) stepsAtOnce(layout *ir.Layout) int64 {
 		if !w.accessAt(s).Exact || route.Via != spmd.Memory {
 			continue
 		}
-		if c := w.caseIn(0, s); nest.Mentions(w.column, c.Subscripts...) && nest.Mentions(w.outer.Loop.Iterator, c.Subscripts...) {
+		if c := w.caseOf(0, s); nest.Mentions(w.column, c.Subscripts...) && nest.Mentions(w.outer.Loop.Iterator, c.Subscripts...) {
 			steps = max(steps, min(cost.PieceBytes/layout.SizeOf(c.Array.Elem), most))
 		}
 	}
@@ -149,10 +166,10 @@ func (g *generator) inWaves(w *wave, at place, first, last emit.Int) {
 func (g *generator) sharedSteps(w *wave, at place, first, last emit.Int) (from, to emit.Int, fits ir.Value) {
 	name := w.outer.Loop.Iterator
 	steps, above := w.reach()
-	rowOf := func(lane int) emit.Int { return g.Sum(at.names[name], emit.Number(int64(lane))) }
+	rowOf := func(row int) emit.Int { return g.Sum(at.names[name], emit.Number(int64(row))) }
 	fits = g.And(g.Test("sge", rowOf(-above), first), g.Test("sle", rowOf(w.width-1), last))
-	for lane := -above; lane < w.width; lane++ {
-		kind, names, lag := w.kindIn(lane), at.bind(name, rowOf(lane)).names, emit.Number(w.Lag*int64(lane))
+	for row := -above; row < w.width; row++ {
+		kind, names, lag := w.kindOf(row), at.bind(name, rowOf(row)).names, emit.Number(w.Lag*int64(row))
 		for _, t := range kind.path {
 			holds := g.Holds(t.cond, names)
 			if !t.taken {
@@ -161,7 +178,7 @@ func (g *generator) sharedSteps(w *wave, at place, first, last emit.Int) (from, 
 			fits = g.And(fits, holds)
 		}
 		start, end := g.Sum(g.Eval(kind.loop.Loop.First, names), lag), g.Sum(g.Eval(kind.loop.Loop.Last, names), lag)
-		if lane > -above {
+		if row > -above {
 			start, end = g.Max(start, from), g.Min(end, to)
 		}
 		from, to = start, end
@@ -197,7 +214,7 @@ func (g *generator) oneWave(w *wave, at place, from, to emit.Int) {
 				for _, n := range w.kinds[0].loop.Body {
 					g.statement(n.Site, steady.bind(w.column, g.Sum(column, emit.Number(step))))
 				}
-				steady.registers.advance()
+				g.endStep(steady.registers)
 			}
 		})
 	})

@@ -67,7 +67,7 @@ func run(job *pipeline.Job) error {
 		return nil
 	}
 	s := &simplifier{Analysis: dataflow.Analyze(job.Arena, job.Scop), quick: job.Options["quick"] != 0, counts: map[removal]int{}}
-	steps := []func(){s.removeEmpty, s.removeRedundant, s.coalesce, s.removeUnobserved, s.removeOverwritten, s.joinTwins}
+	steps := []func(){s.removeEmpty, s.removeRedundant, s.coalesce, s.removeUnobserved, s.removeOverwritten, s.joinTwins, s.joinStores}
 	// The fixed point is reached when every step has had its turn since the last edit.
 	for turn, idle := 0, 0; idle < len(steps) && turn < maxRounds*len(steps); turn++ {
 		before := s.edits

@@ -110,7 +110,9 @@ func (p *pricing) newBody(l *leaf) *body {
 				b.copies[at.coord] *= b.registers
 			}
 			if at.Ordered && !at.Parallel {
-				b.remainder = p.remainderOf(at)
+				if b.remainder = p.remainderOf(at); !at.holdsRows(i) {
+					b.remainder.Wave = nil
+				}
 			}
 			if b.inner < 0 && at.extent > at.lanes() {
 				b.inner = i

@@ -189,6 +189,9 @@ func timing(in *ir.Instr) (cycles, latency float64) {
 			return 16, 20
 		case name == "llvm.fmuladd" || name == "llvm.fma":
 			return 1, 4
+		case (name == "llvm.minnum" || name == "llvm.maxnum") && !in.Flags.Has("nnan") && !in.Flags.Has("fast"):
+			// x86 tests for a NaN, and blends.
+			return 3, 4
 		case !elementwise:
 			return 60, 40
 		}

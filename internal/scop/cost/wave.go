@@ -27,9 +27,7 @@ func (b *body) waveTransfers(r *Ref) (memory, shuffles float64, special bool) {
 	}
 	lanes, rows := b.width*b.registers, float64(route.Rows)
 	switch {
-	case route.Via == spmd.Passed:
-		return rows, 1.5 * min(rows, 1) * b.registers, true
-	case route.Via == spmd.Overwritten:
+	case route.Via == spmd.Passed || route.Via == spmd.Overwritten:
 		return rows, 2 * rows, true
 	case route.Via != spmd.Memory || !b.moves(r.Uses):
 		return 0, 0, true
@@ -45,7 +43,8 @@ func (b *body) waveTransfers(r *Ref) (memory, shuffles float64, special bool) {
 
 // waveChain returns the cycles that a step of a wave waits for the one before.
 func (b *body) waveChain() (longest float64) {
-	const acrossLanes = 5
+	// A value goes through all registers before it is shuffled again.
+	acrossLanes := 8 / b.registers
 	for _, r := range b.Refs {
 		switch route, _ := b.routeOf(r); {
 		case r.Write:
@@ -64,4 +63,11 @@ func (b *body) waveRamps() float64 {
 	const turning = 16
 	lanes := b.width * b.registers
 	return min((lanes*float64(b.remainder.Wave.Lag)+turning)/b.levels[b.inner].extent+lanes/2/max(b.extents[b.vector], 1), 1)
+}
+
+// holdsRows reports whether the loop at a level lies right around a loop of the source, as that of a wave does.
+func (at level) holdsRows(i int) bool {
+	return at.Source != nil && slices.ContainsFunc(at.node.leaves, func(l *leaf) bool {
+		return len(l.levels) == i+2 && l.levels[i+1].Source != nil && l.levels[i+1].Source.Depth == at.Source.Depth+1
+	})
 }

@@ -77,11 +77,12 @@ func (f *waveFinder) pairUp(twins []*dataflow.Touch, partners map[[2]int]*scop.A
 	return true
 }
 
-// extremeOf returns the operator if some twins do nothing but lower or raise one integer that nothing else in the loop uses.
+// extremeOf returns the operator if some twins do nothing but lower or raise one number that nothing else in the loop uses.
 func (f *waveFinder) extremeOf(twins []*dataflow.Touch, updates dataflow.UpdateList) dataflow.Operator {
 	t := twins[0]
 	i := slices.IndexFunc(updates, func(r dataflow.Reduction) bool { return r.Owns(t.Access, t.Access) })
-	if i < 0 || updates[i].Store.Mode != scop.MustWrite || !slices.Contains([]dataflow.Operator{"smin", "smax", "umin", "umax"}, updates[i].Operator) {
+	if i < 0 || updates[i].Store.Mode != scop.MustWrite || !updates[i].Reorderable ||
+		!slices.Contains([]dataflow.Operator{"smin", "smax", "umin", "umax", "minnum", "maxnum"}, updates[i].Operator) {
 		return ""
 	}
 	cells, count := t.Prefix(f.depth).Reverse().ApplyRange(t.Cells), 0

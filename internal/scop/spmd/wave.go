@@ -49,7 +49,7 @@ const (
 	Memory Via = iota
 	// Own is for a scalar that each row has to itself.
 	Own
-	// Extreme is for the least or the greatest of some integers, which each lane finds on its own.
+	// Extreme is for the least or the greatest of some numbers, if any order gives the same, which each lane finds on its own.
 	Extreme
 	Passed
 	Overwritten
