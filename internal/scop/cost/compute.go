@@ -138,7 +138,7 @@ func (p *pricing) leaveToLLVM(b *body) {
 			return
 		}
 		// Vectors keep a dependence that runs forward in the body, as from the read of a[i+1] to the write of a[i].
-		if !at.Parallel && !peer.Reorderable && (at.Source == nil || at.coord < 0 || len(p.remainderOf(at).Ordered) > 0) {
+		if !at.Parallel && p.carries(at, peer) {
 			return
 		}
 		// Near the ends of a row, a window skips some of its taps.
@@ -161,6 +161,20 @@ func (p *pricing) leaveToLLVM(b *body) {
 	if (at.extent >= 2*vector.width || b.Exact.Has(at.coord)) && p.estimate(&vector)/vector.width < scalar {
 		*b = vector
 	}
+}
+
+// carries reports whether a loop that is not parallel hands on more in a leaf than LLVM can reorder.
+func (p *pricing) carries(at level, l *leaf) bool {
+	switch {
+	case at.Source == nil || at.coord < 0:
+		return !l.Reorderable
+	case !l.Reorderable:
+		return len(p.remainderOf(at).Ordered) > 0
+	}
+	return slices.ContainsFunc(l.Refs, func(r *Ref) bool {
+		return !r.Write && !slices.Contains(l.Updates, r.instr) && slices.ContainsFunc(l.Refs, func(w *Ref) bool { return w.Write && w.Array == r.Array }) &&
+			p.remainderOf(at).Ordered[r.instr]
+	})
 }
 
 // share returns the leaf's part of what the innermost loop costs as a whole.

@@ -70,6 +70,8 @@ type Profile struct {
 	Plain bool
 	// Reorderable says that it is a reduction which LLVM may vectorize.
 	Reorderable bool
+	// Updates has the loads of such reductions.
+	Updates []*ir.Instr
 	// SetsErrno says that it takes a square root from the C library, which keeps LLVM from vectorizing it.
 	SetsErrno bool
 

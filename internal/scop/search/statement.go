@@ -85,7 +85,11 @@ func (n *nest) describe(st *statement, reductions []dataflow.Reduction) {
 		}
 	}
 	st.box = cost.Box{Profile: cost.NewProfile(st.Stmt, refs, n.divergences(st, refs))}
-	st.box.Reorderable = slices.ContainsFunc(reductions, func(r dataflow.Reduction) bool { return r.Stmt == st.Stmt && r.Reorderable && !r.OfMagnitudes })
+	for _, r := range reductions {
+		if r.Stmt == st.Stmt && r.Reorderable && !r.OfMagnitudes {
+			st.box.Reorderable, st.box.Updates = true, append(st.box.Updates, r.Load.Instr)
+		}
+	}
 	if st.hints.NoVectorize {
 		st.box.LaneBytes = 0
 	}
