@@ -197,11 +197,14 @@ func (a *address) recomputeIf(anywhere bool, v ir.Value) ir.Value {
 // distributed returns the extension of in from those of its operands, or nil where that is wrong or gains nothing.
 func (a *address) distributed(in *ir.Instr, unsigned, anywhere bool) spread {
 	operand := func(i int) spread { return a.extended(in.Args[i], unsigned, anywhere) }
-	switch exact := in.Typ.Bits == 64 || in.Flags.Has(map[bool]string{false: "nsw", true: "nuw"}[unsigned]) || a.staysInRange(in, unsigned); {
+	switch exact := in.Typ.Bits == 64 || in.Flags.Has(map[bool]string{false: "nsw", true: "nuw"}[unsigned]); {
 	case in.Op == ir.SExt && (!unsigned || in.Typ.Bits == 64):
 		return a.extended(in.Args[0], false, anywhere)
 	case in.Op == ir.ZExt:
 		return a.extended(in.Args[0], !in.Flags.Has("nneg"), anywhere)
+	case a.staysInRange(in, unsigned):
+		// The constant has a sign even where the sum has none.
+		return a.sum(operand(0), a.extended(in.Args[1], false, anywhere), map[ir.Opcode]int64{ir.Add: 1, ir.Sub: -1}[in.Op])
 	// A formula that stands in for a choice may have been computed only in other lanes, but gives the same low bits.
 	case !exact || !spmd.IsAddressArithmetic(in) || len(in.Args) != 2:
 		return nil

@@ -146,6 +146,7 @@ func (w *wave) stepsAtOnce(layout *ir.Layout) int64 {
 
 // inWaves runs the rows from first to last: as many as there are lanes wherever it can, and else one.
 func (g *generator) inWaves(w *wave, at place, first, last emit.Int) {
+	g.s.Count("codegen.waves", 1)
 	waiting := newVariable(g.Builder, g.Value(first))
 	g.Loop(first, last, 1, g.settled(0, true), func(row emit.Int) {
 		g.If(g.Compare("sge", g.Value(row), waiting.get()), func() {

@@ -27,7 +27,10 @@ type setting struct {
 	BackEnd string
 }
 
-const openMPFlag = "-fopenmp=libomp"
+const (
+	openMPFlag  = "-fopenmp=libomp"
+	noErrnoFlag = "-fno-math-errno"
+)
 
 func pick[T any](r *rand.Rand, choices ...T) T { return choices[r.IntN(len(choices))] }
 
@@ -65,6 +68,9 @@ func randomBuild(r *rand.Rand, language toolchain.Language, llvms []toolchain.LL
 	if r.IntN(5) < 3 {
 		s.Passes = []string{"scops", "simplify<quick>", "optree", "delicm", "simplify<quick>", "schedule<force>", "storage", "codegen"}
 		s.Flags = randomFlags(r)
+		if r.IntN(4) == 0 {
+			s.Passes = withLines(r, s.Passes)
+		}
 	}
 	native := r.IntN(5) < 3
 	if language == toolchain.Rust {
@@ -105,7 +111,7 @@ func randomFrontEndFlags(r *rand.Rand, backEnd string) []string {
 }
 
 func randomOptions(r *rand.Rand) (flags []string) {
-	for _, flag := range []string{"-g", "-fno-math-errno", "-fno-strict-aliasing"} {
+	for _, flag := range []string{"-g", noErrnoFlag, "-fno-strict-aliasing"} {
 		if r.IntN(4) == 0 {
 			flags = append(flags, flag)
 		}
@@ -121,6 +127,8 @@ func randomPasses(r *rand.Rand) []string {
 		return []string{"scops", "simplify", "mse", "codegen"}
 	case n < 7:
 		return []string{"scops", "schedule<force>", "codegen"}
+	case n < 10:
+		return withLines(r, []string{"scops", "simplify", "schedule<force>", "codegen"})
 	case n < 15:
 		return []string{"scops", "simplify", "optree", "delicm", "simplify", "schedule<force>", "codegen"}
 	}
@@ -129,6 +137,11 @@ func randomPasses(r *rand.Rand) []string {
 		passes = append(passes, pick(r, "simplify", "simplify", "optree", "optree", "delicm", "delicm", "mse", "schedule<force>"))
 	}
 	return append(passes, "codegen")
+}
+
+// withLines treats every nest as a large solver, ahead of the other passes.
+func withLines(r *rand.Rand, passes []string) []string {
+	return slices.Concat([]string{"detect", pick(r, "scopinfo", "scopinfo<coarse>"), "lines<force>"}, passes[1:])
 }
 
 // pollyGoArgs returns the flags that the setting gives polly-go.
@@ -168,7 +181,7 @@ func (s setting) simpler() []setting {
 	if lowest := map[bool]string{true: "-O0", false: "-O2"}[s.Language == ""]; s.BackEnd != lowest {
 		edit(func(t *setting) { t.BackEnd = lowest })
 	}
-	for i := len(s.Passes) - 2; i > 0; i-- {
+	for i := len(s.Passes) - 2; i > 0 && !strings.HasPrefix(s.Passes[i], "scopinfo"); i-- {
 		edit(func(t *setting) { t.Passes = without(s.Passes, i) })
 	}
 	for i := range slices.Backward(s.Flags) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -56,23 +57,27 @@ func (l *lab) try(ctx context.Context, s setting, file loopgen.File, sought defe
 	if len(steps) == 0 || sought == invalid {
 		return verdicts, ctx.Err()
 	}
-	return verdicts, l.judge(ctx, file, steps, verdicts, func(program, level string) error {
+	return verdicts, l.judge(ctx, s, file, steps, verdicts, func(program, level string) error {
 		return l.link(ctx, "in.ll", program, l.llvm(s), level, l.path("runtime.o"))
-	}, s.BackEnd)
+	})
 }
 
 // judge gives verdicts on some programs of a file, which is already built as "after".
 //
 // The reference is built at -O0, which is cheap. Only where that differs is the file also built at the level
 // of "after", since what the compiler does by itself is no fault of polly-go's.
-func (l *lab) judge(ctx context.Context, file loopgen.File, programs []int, verdicts []verdict, build func(program, level string) error, level string) error {
+func (l *lab) judge(ctx context.Context, s setting, file loopgen.File, programs []int, verdicts []verdict, build func(program, level string) error) error {
 	if err := build("before", "-O0"); err != nil {
 		return err
 	}
-	buildPlain := sync.OnceValue(func() error { return build("plain", level) })
+	env := file.Env
+	if slices.Contains(s.FrontEnd, noErrnoFlag) {
+		env = append(slices.Clip(env), loopgen.NoErrno)
+	}
+	buildPlain := sync.OnceValue(func() error { return build("plain", s.BackEnd) })
 	for _, i := range programs {
 		run := func(program, traps string) outcome {
-			return l.run(ctx, program, strings.Join(file.Inputs[i], "\n"), file.Env, "call_"+loopgen.KernelName(i), traps)
+			return l.run(ctx, program, strings.Join(file.Inputs[i], "\n"), env, "call_"+loopgen.KernelName(i), traps)
 		}
 		want := run("before", noTraps)
 		if want.err != nil {

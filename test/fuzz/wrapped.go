@@ -78,7 +78,7 @@ func (l *lab) tryWrapped(ctx context.Context, s setting, file loopgen.File, soug
 	for i := range all {
 		all[i] = i
 	}
-	return verdicts, l.judge(ctx, file, all, verdicts, build, s.BackEnd)
+	return verdicts, l.judge(ctx, s, file, all, verdicts, build)
 }
 
 // compilerArgs builds a program from the source and the runtime, which finds the kernels by their names.

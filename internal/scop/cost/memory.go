@@ -146,7 +146,8 @@ func (l *leaf) run(r *Ref) float64 {
 	run := 1.0
 	for from := len(l.levels); from >= 0; from-- {
 		a := l.area(r, from)
-		if run = max(run, a.lines/a.rows); a.rows > Streams {
+		// One more row is that beside a stencil's, which has just been read.
+		if run = max(run, a.lines/a.rows); a.rows > Streams+1 {
 			break
 		}
 	}

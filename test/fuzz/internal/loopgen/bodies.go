@@ -141,25 +141,6 @@ func (g *generator) tableLookup() []stmt {
 	return g.nest(nil, counters, 0, l.around(assignment{cell, pick(g.random, source, g.accumulate(cell, source))}))
 }
 
-// alignment returns an edit distance, in a full table or in two rows that swap.
-func (g *generator) alignment() []stmt {
-	i, j := g.newCounter(), g.newCounter()
-	cost := apply(distance, g.at(g.arrayOfRank(1, 0), of(i)), g.at(g.arrayOfRank(1, 20), of(j)))
-	best := func(above, before, diagonal value) value {
-		return apply(leastOfThree, apply(add, above, number("1")), apply(add, before, number("1")), apply(add, diagonal, cost))
-	}
-	if g.chance(50) {
-		table := g.arrayOfRank(2, 0)
-		cell := func(down, along int) value { return g.at(table, of(i).plus(down), of(j).plus(along)) }
-		return g.grid([]int{i, j}, g.anyExtents(2), assignment{cell(1, 1), best(cell(0, 1), cell(1, 0), cell(0, 0))})
-	}
-	previous := g.newArray(1, g.elementType())
-	current := g.twin(previous)
-	cell := assignment{g.at(current, of(j).plus(1)), best(g.at(previous, of(j).plus(1)), g.at(current, of(j)), g.at(previous, of(j)))}
-	return []stmt{g.span(i, constant(0), of(sizeN),
-		assignment{g.at(current), value{index: new(of(i))}}, g.span(j, constant(0), of(sizeM), cell), swap{previous, current})}
-}
-
 // groups returns products of rows with a vector, summed in groups whose size is known only at run time.
 func (g *generator) groups() []stmt {
 	row, group, k := g.newCounter(), g.newVariable(), g.newCounter()

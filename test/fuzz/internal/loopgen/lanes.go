@@ -112,35 +112,6 @@ func (c *cell) assignment(inner []int) stmt {
 	return assignment{target, pick(c.random, source, c.accumulate(target, source))}
 }
 
-// lines returns independent lines or columns, each solved by a sweep forward into a scratch array and one back.
-func (g *generator) lines() []stmt {
-	outer, k, back := g.newCounters(pick(g.random, 1, 1, 2)), g.newCounter(), g.newCounter()
-	scratch, axis := g.arrayOfRank(1, 0), pick(g.random, 0, len(outer))
-	if !g.bare && g.chance(50) {
-		scratch = g.localArray(1, g.compute)
-	}
-	on := func(array int, along index) value {
-		var subscripts []index
-		for _, c := range outer {
-			subscripts = append(subscripts, of(c))
-		}
-		return g.at(array, slices.Insert(subscripts, axis, along)...)
-	}
-	in, out := g.arrayOfRank(len(outer)+1, 10), g.arrayOfRank(len(outer)+1, 15)
-	var forward stmt = assignment{g.at(scratch, of(k).plus(1)), g.damp(on(in, of(k)), g.at(scratch, of(k)))}
-	if g.chance(30) {
-		forward = branch{condition{"<", on(in, of(k)), g.at(scratch, of(k))}, []stmt{forward}, []stmt{assignment{g.at(scratch, of(k).plus(1)), g.literal()}}}
-	}
-	backward := g.span(back, constant(0), of(sizeP),
-		assignment{on(out, of(back)), g.subtract(g.at(scratch, of(back).plus(g.IntN(2))), on(out, of(back).plus(1)), on(in, of(back)))})
-	backward.downward = true
-	body := []stmt{assignment{g.at(scratch), on(in, constant(0))}, g.span(k, constant(0), of(sizeP), forward), backward}
-	if g.chance(20) {
-		body = []stmt{branch{condition: condition{"<", on(in, constant(0)), on(in, constant(1))}, then: body}}
-	}
-	return g.grid(outer, g.anyExtents(len(outer)), body...)
-}
-
 // narrowArray returns a new array of bytes or half words, where the arithmetic allows them.
 func (g *generator) narrowArray(rank int) int {
 	if g.compute.isReal() || !g.hasNarrowIntegers() {

@@ -36,7 +36,7 @@ func (r random) anyPlan(body []stmt) (moves []string) {
 		move(40, "order", slices.Concat(tiles, shuffled(r, loops...))...)
 		move(10, "sink", one())
 	}
-	move(70, "vectorize", one(), pick(r, "2", "4", "4", "8", "16"))
+	move(70, "vectorize", one(), pick(r, "2", "4", "4", "8", "16")+pick(r, "", "", " ordered"))
 	move(30, "jam", one(), pick(r, "2", "3"))
 	move(10, "unroll", one(), "2")
 	move(10, "parallel", one())

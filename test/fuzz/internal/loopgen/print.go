@@ -39,7 +39,7 @@ func Print(programs []*Program) File {
 		}
 	}
 	if language := programs[0].language; language == toolchain.Fortran || language == toolchain.Rust {
-		file.Env = []string{"FUZZ_NO_ERRNO=1"}
+		file.Env = []string{NoErrno}
 	}
 	file.Source = w.file(strings.Join(slices.Sorted(maps.Values(records)), ""), strings.Join(texts, "\n"))
 	return file
@@ -337,3 +337,6 @@ func when(condition bool, texts ...string) []string {
 }
 
 func allSizes() []int { return []int{sizeN, sizeM, sizeP, sizeW, sizeQ, sizeZ} }
+
+// NoErrno, in the environment of a program, leaves errno out of what it prints.
+const NoErrno = "FUZZ_NO_ERRNO=1"
