@@ -1,6 +1,8 @@
 package pipeline
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -43,6 +45,9 @@ func (j *journey) check(p *Pass, given []*scop.Scop, s *scop.Scop) error {
 		if err := legal.Check(given[i], s, legal.Trust(p.Trusted), j.unit.budget()); err != nil {
 			return err
 		}
+		if err := j.checkSmall(p, given[i], s.Small); err != nil {
+			return err
+		}
 		if s.Changed && !p.Trusted {
 			dataflow.DropWrapFlags(s)
 		}
@@ -51,4 +56,15 @@ func (j *journey) check(p *Pass, given []*scop.Scop, s *scop.Scop) error {
 		return legal.Verify(s, j.unit.budget())
 	}
 	return nil
+}
+
+// checkSmall is check for a model for small sizes, which has come from the old one or from its like.
+func (j *journey) checkSmall(p *Pass, old, small *scop.Scop) error {
+	switch {
+	case small == nil || small == old.Small:
+		return nil
+	case small.Small != nil || small.Worthwhile == nil || small.HandsOnScalars():
+		return errors.New("its model for small sizes must test the sizes, and have neither results nor such a model of its own")
+	}
+	return legal.Check(cmp.Or(old.Small, old), small, legal.Trust(p.Trusted), j.unit.budget())
 }

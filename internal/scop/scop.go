@@ -10,6 +10,8 @@
 package scop
 
 import (
+	"slices"
+
 	"github.com/polly-go/polly-go/internal/base/isl"
 	"github.com/polly-go/polly-go/internal/base/remark"
 	"github.com/polly-go/polly-go/ir"
@@ -39,6 +41,9 @@ type Scop struct {
 	Worthwhile *Expr
 	// Trial, unless nil, has the program time the new code against the original.
 	Trial *Trial
+	// Small, unless nil, is another model of the region, which runs in place of this one at the sizes that it finds
+	// worthwhile. It hands on no scalars, has no Small of its own, and is never modified.
+	Small *Scop
 	// MaxBytes caps the heap storage of all arrays together; past it the original code runs.
 	MaxBytes int64
 
@@ -101,6 +106,11 @@ type Check struct {
 	// Text says what is tested, in the user's terms.
 	Text string
 	Cond *Expr
+}
+
+// HandsOnScalars reports whether the code after the region uses a value from it.
+func (s *Scop) HandsOnScalars() bool {
+	return slices.ContainsFunc(s.Arrays, func(a *Array) bool { return a.Class == Register && a.LiveOut })
 }
 
 // OnlyProbed reports whether no size is worthwhile. A profile then still records the sizes of the nest.

@@ -42,7 +42,8 @@ func (r *region) call(b *emit.Builder, entry *entryPoint) (*call, error) {
 		return c, nil
 	}
 	c.scoped = r.scoped
-	if err := r.chooseBySize(b, c, entry.fn.Name); err != nil {
+	isSmall, err := r.chooseBySize(b, c, entry.fn.Name)
+	if err != nil {
 		return nil, err
 	}
 	args := slices.Clone(entry.arguments)
@@ -53,8 +54,7 @@ func (r *region) call(b *emit.Builder, entry *entryPoint) (*call, error) {
 	}
 	attempt := func() ir.Value {
 		r.probe.blame(b, "the processor has the instructions of the new code")
-		ran := b.Call(entry.fn, args...)
-		ran.Call.Attrs = append(ran.Call.Attrs, inliningBonus(b.Func, len(args)))
+		ran := b.Choose(isSmall, func() ir.Value { return callNew(b, r.small.fn, r.small.arguments) }, func() ir.Value { return callNew(b, entry.fn, args) })
 		if r.probe != nil {
 			r.probe.outcome(b, ran)
 		}
@@ -85,6 +85,12 @@ func (r *region) call(b *emit.Builder, entry *entryPoint) (*call, error) {
 	return c, c.completeExit()
 }
 
+func callNew(b *emit.Builder, fn *ir.Func, args []ir.Value) ir.Value {
+	ran := b.Call(fn, args...)
+	ran.Call.Attrs = append(ran.Call.Attrs, inliningBonus(b.Func, len(args)))
+	return ran
+}
+
 // startCall returns a builder for blocks and slots that will go into the caller.
 func (r *region) startCall(prefix string) *emit.Builder {
 	b := emit.New(r.module, r.patch, &ir.Func{Blocks: []*ir.Block{{}}}, nil, prefix)
@@ -99,14 +105,15 @@ func (r *region) callerFrame(b *emit.Builder) *frame {
 	return newFrame(b, r.a, r.s, func(v ir.Value) ir.Value { return v }, nil)
 }
 
-// chooseBySize goes to the original at sizes that are too small, or at which that has won a trial.
-func (r *region) chooseBySize(b *emit.Builder, c *call, stem string) (err error) {
+// chooseBySize goes to the original at sizes that are too small, or at which that has won a trial. It returns
+// whether the sizes are those of the small model.
+func (r *region) chooseBySize(b *emit.Builder, c *call, stem string) (isSmall ir.Value, err error) {
 	f := r.callerFrame(b)
 	var t *trial
-	var tests, extents []*isl.Expr
+	var tests, extents, small []*isl.Expr
 	if r.hasTrial() {
 		if t, err = r.newTrial(b, stem); err != nil {
-			return err
+			return nil, err
 		}
 		for _, extent := range r.s.Trial.Extents {
 			extents = append(extents, nest.Formula(r.a, extent, f.anything()))
@@ -118,12 +125,18 @@ func (r *region) chooseBySize(b *emit.Builder, c *call, stem string) (err error)
 			tests = tests[0].Args
 		}
 	}
-	if needed := slices.Concat(tests, extents); needed != nil {
+	if r.small != nil {
+		small = append(small, nest.Formula(r.a, r.s.Small.Worthwhile, f.anything()))
+	}
+	if needed := slices.Concat(tests, extents, small); needed != nil {
 		f.compute(invariantsFor(r.s, slices.DeleteFunc(slices.Clone(r.s.Params), func(p *scop.Param) bool { return !nest.Mentions(p.Name, needed...) })))
+	}
+	if isSmall = emit.Truth(false); small != nil {
+		isSmall = b.Holds(small[0], f.names)
 	}
 	for _, test := range tests {
 		// Only at small sizes does it matter how the caller was compiled.
-		b.RequireRarely(b.Holds(test, f.names))
+		b.RequireRarely(b.Or(isSmall, b.Holds(test, f.names)))
 	}
 	if t != nil {
 		var values []emit.Int
@@ -133,7 +146,7 @@ func (r *region) chooseBySize(b *emit.Builder, c *call, stem string) (err error)
 		t.begin(b, values, r.s.Trial.Gain)
 		c.leaving = t.end
 	}
-	return nil
+	return isSmall, nil
 }
 
 // completeExit makes sure that each PHI of the exit block has a value after the new code.

@@ -89,6 +89,8 @@ type region struct {
 	selfCheck bool
 	// probe is set if a profile is being made.
 	probe *probe
+	// small is the entry point of the model for small sizes, if there is one.
+	small *entryPoint
 	// functions are the new ones.
 	functions []*ir.Func
 	// ordered and fitting keep answers that are needed again.
@@ -130,6 +132,13 @@ func generate(a *isl.Arena, u *pipeline.Unit, s *scop.Scop, prefix string) (c *c
 	var entry *entryPoint
 	if !s.OnlyProbed() {
 		if entry, err = r.lowerAll(suffixed(u.Func.Name, "."+strings.TrimSuffix(prefix, "."))); err != nil {
+			return nil, err
+		}
+	}
+	if s.Small != nil && entry != nil {
+		small := *r
+		small.s, small.loops, small.functions, small.probe = s.Small, nest.Build(a, s.Small), nil, nil
+		if r.small, err = small.lowerAll(suffixed(u.Func.Name, "."+prefix+"small")); err != nil {
 			return nil, err
 		}
 	}

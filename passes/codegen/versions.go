@@ -1,9 +1,12 @@
 package codegen
 
 import (
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
+	"github.com/polly-go/polly-go/internal/base/isl"
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/ir"
 	"github.com/polly-go/polly-go/passes/codegen/internal/emit"
@@ -21,7 +24,9 @@ func (g *generator) versions(at place) {
 
 func (g *generator) versionsOf(p *scop.Param, values []int64, at place) {
 	if len(values) == 0 {
-		g.nodes(g.loops, at)
+		if !g.s.Context(g.a).IsSubset(g.a.Set(withVersion(p))) {
+			g.nodes(g.loops, at)
+		}
 		return
 	}
 	g.If(g.Test("eq", at.names[p.Name], emit.Number(values[0])), func() {
@@ -32,4 +37,12 @@ func (g *generator) versionsOf(p *scop.Param, values []int64, at place) {
 		}
 		g.nodes(g.loops, at.bind(p.Name, emit.Number(values[0])))
 	}, func() { g.versionsOf(p, values[1:], at) })
+}
+
+func withVersion(p *scop.Param) isl.Text {
+	var cases []string
+	for _, value := range p.Versions {
+		cases = append(cases, fmt.Sprint(p.Name, " = ", value))
+	}
+	return isl.Text(fmt.Sprintf("[%s] -> { : %s }", p.Name, strings.Join(cases, " or ")))
 }

@@ -168,6 +168,11 @@ func (r *Ref) joinParallel(refs []*Ref) {
 	}
 }
 
+// HasNeighbours reports whether other accesses move in parallel with r, as in a stencil.
+func (r *Ref) HasNeighbours() bool {
+	return slices.ContainsFunc(r.spread, func(distance float64) bool { return distance > 0 })
+}
+
 // Size returns the number of instructions, as a measure of what a copy of the statement adds to the code.
 func (p *Profile) Size() int { return len(p.ops) + len(p.Refs) + 4*p.branches }
 

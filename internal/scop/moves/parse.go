@@ -181,7 +181,9 @@ func (p *parser) directive(plan *Plan) bool {
 			plan.Expect[name] = p.number(math.MinInt64, math.MaxInt64)
 		}
 	case p.accept("specialize"):
-		plan.Specialize, plan.Versions = p.name(), list(p, func() int64 { return p.number(1, maxTile) })
+		plan.Specialize, plan.Versions, plan.SourceVersions = p.name(), list(p, p.version), false
+	case p.accept("small"):
+		plan.Specialize, plan.Versions, plan.SourceVersions = p.name(), list(p, p.version), true
 	case p.accept("keep"):
 		plan.Keep = true
 	case p.accept("privatize"):
@@ -293,3 +295,5 @@ func parseAligned(token string) (a Aligned, ok bool) {
 	}
 	return a, loopPattern.MatchString(a.Loop)
 }
+
+func (p *parser) version() int64 { return p.number(1, maxTile) }

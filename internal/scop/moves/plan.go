@@ -36,6 +36,8 @@ type Plan struct {
 	// Specialize names a parameter, by its isl name, and Versions are the values of it that get code of their own.
 	Specialize string
 	Versions   []int64
+	// SourceVersions says that those run in the order of the source, and the moves are for all other values.
+	SourceVersions bool
 }
 
 // FileOf returns what a plan calls the source at a path.
@@ -71,7 +73,7 @@ func (p *Plan) String() string {
 	line("privatize", p.Privatize...)
 	line("relocate", p.Relocate...)
 	b.WriteString(p.movesText())
-	line("specialize", p.Specialize, strings.Trim(fmt.Sprint(p.Versions), "[]"))
+	line(map[bool]string{false: "specialize", true: "small"}[p.SourceVersions], p.Specialize, strings.Trim(fmt.Sprint(p.Versions), "[]"))
 	return b.String()
 }
 

@@ -42,6 +42,7 @@ type Options struct {
 
 // A Searcher plans one model, which it leaves as it is.
 type Searcher struct {
+	source *scop.Scop
 	// plain has a copy of each scalar for each iteration, which removes their false dependences.
 	plain   *nest
 	scalars map[string]bool
@@ -72,7 +73,7 @@ func New(a *isl.Arena, model *scop.Scop, options Options) (*Searcher, error) {
 	if n == nil {
 		return nil, ErrScheduled
 	}
-	return &Searcher{plain: n, scalars: scalars}, nil
+	return &Searcher{source: model, plain: n, scalars: scalars}, nil
 }
 
 // A Schedule is a plan carried out.
@@ -80,6 +81,8 @@ type Schedule struct {
 	*nest
 	Plan *moves.Plan
 	Tree *looptree.Tree
+	// unscheduled is the model that the search was given, if the plan has versions in the order of the source.
+	unscheduled *scop.Scop
 	// tested has the least extents that the test of the sizes lets through, by statement and coordinate.
 	tested map[[2]int]int64
 }
@@ -105,6 +108,13 @@ func (s *Searcher) Best() *Schedule {
 	if s.plain.whole.heaviest().sumsDistances() || best.Gain() < specializedGain {
 		best = cmp.Or(s.plain.specialized(), best)
 	}
+	if order := s.plain.orderOfBatch(); order != "" && best.Plan.Specialize == "" && !s.source.HandsOnScalars() {
+		if !best.Pays() {
+			best, _ = s.plain.apply(&moves.Plan{}) // there are no moves that could fail
+		}
+		best.Plan.Specialize, best.Plan.Versions, best.Plan.SourceVersions = order, s.plain.smallOrders(order), true
+		best.unscheduled = s.source
+	}
 	best.Plan.Shape, best.Plan.Expect = s.plain.source.String(), s.plain.Expected
 	return best
 }
@@ -128,6 +138,17 @@ func (n *nest) search(plan moves.Plan) *Schedule {
 
 // Apply carries out a plan, or says why it does not fit. It does not check that the plan is legal.
 func (s *Searcher) Apply(plan *moves.Plan) (*Schedule, error) {
+	if plan.SourceVersions && s.source.HandsOnScalars() {
+		return nil, errors.New("a nest that computes a scalar for later use can have no small versions")
+	}
+	schedule, err := s.apply(plan)
+	if err == nil {
+		schedule.unscheduled = s.source
+	}
+	return schedule, err
+}
+
+func (s *Searcher) apply(plan *moves.Plan) (*Schedule, error) {
 	if shape := s.plain.source.String(); plan.Shape != "" && plan.Shape != shape {
 		return nil, fmt.Errorf("it is for loops of the shape %s, and these are %s", plan.Shape, shape)
 	}
@@ -227,12 +248,15 @@ func (s *Schedule) Gain() float64 {
 
 // Model returns a new model that runs in this order.
 func (s *Schedule) Model() *scop.Scop {
+	if s.Plan.SourceVersions && s.onlySpecializes() {
+		return s.smallModel()
+	}
 	model := s.model.Clone()
 	model.Schedule, model.Changed = s.lowering().Schedule(s.Tree), true
-	for _, p := range model.Params {
-		if p.Name == s.Plan.Specialize {
-			p.Versions = s.Plan.Versions
-		}
+	if s.Plan.SourceVersions {
+		model.Small = s.smallModel()
+	} else {
+		s.specialize(model)
 	}
 	return model
 }

@@ -98,11 +98,19 @@ func (st *statement) sumsDistances() bool {
 // onlySpecializes reports whether all that the plan gains comes from its constants, which the cost model does not price.
 func (s *Schedule) onlySpecializes() bool { return s.Plan.Specialize != "" && len(s.Plan.Moves) == 0 }
 
-// hasVersion returns the test for the values that have code of their own.
-func (s *Schedule) hasVersion() *scop.Expr {
+// withVersion returns the values that have code of their own.
+func (s *Schedule) withVersion() isl.Set {
 	values := s.a.Set("{ : false }")
 	for _, value := range s.Plan.Versions {
 		values = values.Union(s.a.Set(isl.Text(fmt.Sprintf("[%s] -> { : %[1]s = %d }", s.Plan.Specialize, value))))
 	}
-	return scop.Holds(values)
+	return values.Coalesce()
+}
+
+func (s *Schedule) specialize(model *scop.Scop) {
+	for _, p := range model.Params {
+		if p.Name == s.Plan.Specialize {
+			p.Versions = s.Plan.Versions
+		}
+	}
 }

@@ -99,7 +99,7 @@ func (s *Schedule) assumeLarge(model *scop.Scop) {
 // but any one, since one long loop does not make up for several short ones.
 func (s *Schedule) worthwhile() *scop.Expr {
 	if s.onlySpecializes() {
-		return s.hasVersion()
+		return scop.Holds(s.withVersion())
 	}
 	s.tested = map[[2]int]int64{}
 	t := sizeTest{Schedule: s, sizes: map[[2]int]size{}, floors: map[string]int64{}, busiest: s.whole.heaviest().statement}

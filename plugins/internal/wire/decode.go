@@ -98,6 +98,9 @@ func (d *Decoder) Scop(m *pb.Scop) (*scop.Scop, error) {
 	for key, n := range m.GetCounts() {
 		s.Count(key, int(n))
 	}
+	if m.GetSmall() != nil && d.err == nil {
+		s.Small, d.err = d.Scop(m.GetSmall())
+	}
 	return s, d.err
 }
 
@@ -339,5 +342,8 @@ func DecodeLoop(m *pb.Loop) scop.Loop {
 func (d *Decoder) Edited(old *scop.Scop, m *pb.Scop) (*scop.Scop, error) {
 	s, err := d.Scop(m)
 	s.Detection, s.Location, s.Depth = old.Detection, old.Location, old.Depth
+	if s.Small != nil {
+		s.Small.Detection, s.Small.Location = old.Detection, old.Location
+	}
 	return s, err
 }

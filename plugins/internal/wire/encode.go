@@ -55,6 +55,9 @@ func (e *Encoder) Scop(s *scop.Scop) *pb.Scop {
 	if t := s.Trial; t != nil {
 		m.Assumptions.Trial = &pb.Trial{Extents: each(t.Extents, encodeExpr), Gain: t.Gain}
 	}
+	if s.Small != nil {
+		m.Small = e.Scop(s.Small)
+	}
 	for key, n := range s.Counts {
 		m.Counts[key] = int64(n)
 	}

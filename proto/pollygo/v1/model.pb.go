@@ -447,7 +447,10 @@ type Scop struct {
 	// Whether code is generated for the model. polly-go sets it when a plugin has edited the model.
 	Changed bool `protobuf:"varint,11,opt,name=changed,proto3" json:"changed,omitempty"`
 	// What passes did, under keys such as "simplify.redundant-writes". They appear in -stats.
-	Counts        map[string]int64 `protobuf:"bytes,12,rep,name=counts,proto3" json:"counts,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"varint,2,opt,name=value"`
+	Counts map[string]int64 `protobuf:"bytes,12,rep,name=counts,proto3" json:"counts,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"varint,2,opt,name=value"`
+	// Another model of the region, which runs in place of this one at the sizes that it finds worthwhile. It hands on
+	// no scalars, and has no such model of its own.
+	Small         *Scop `protobuf:"bytes,13,opt,name=small,proto3" json:"small,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -562,6 +565,13 @@ func (x *Scop) GetChanged() bool {
 func (x *Scop) GetCounts() map[string]int64 {
 	if x != nil {
 		return x.Counts
+	}
+	return nil
+}
+
+func (x *Scop) GetSmall() *Scop {
+	if x != nil {
+		return x.Small
 	}
 	return nil
 }
@@ -2199,7 +2209,7 @@ var File_pollygo_v1_model_proto protoreflect.FileDescriptor
 const file_pollygo_v1_model_proto_rawDesc = "" +
 	"\n" +
 	"\x16pollygo/v1/model.proto\x12\n" +
-	"pollygo.v1\x1a\x17pollygo/v1/remark.proto\"\xe4\x04\n" +
+	"pollygo.v1\x1a\x17pollygo/v1/remark.proto\"\x8c\x05\n" +
 	"\x04Scop\x123\n" +
 	"\tdetection\x18\x01 \x01(\v2\x15.pollygo.v1.DetectionR\tdetection\x120\n" +
 	"\blocation\x18\x02 \x01(\v2\x14.pollygo.v1.LocationR\blocation\x12\x14\n" +
@@ -2219,7 +2229,8 @@ const file_pollygo_v1_model_proto_rawDesc = "" +
 	"\tmax_bytes\x18\n" +
 	" \x01(\x03R\bmaxBytes\x12\x18\n" +
 	"\achanged\x18\v \x01(\bR\achanged\x124\n" +
-	"\x06counts\x18\f \x03(\v2\x1c.pollygo.v1.Scop.CountsEntryR\x06counts\x1a9\n" +
+	"\x06counts\x18\f \x03(\v2\x1c.pollygo.v1.Scop.CountsEntryR\x06counts\x12&\n" +
+	"\x05small\x18\r \x01(\v2\x10.pollygo.v1.ScopR\x05small\x1a9\n" +
 	"\vCountsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\x03R\x05value:\x028\x01\"\xc3\x01\n" +
@@ -2468,53 +2479,54 @@ var file_pollygo_v1_model_proto_depIdxs = []int32{
 	22, // 6: pollygo.v1.Scop.schedule:type_name -> pollygo.v1.Node
 	7,  // 7: pollygo.v1.Scop.assumptions:type_name -> pollygo.v1.Assumptions
 	27, // 8: pollygo.v1.Scop.counts:type_name -> pollygo.v1.Scop.CountsEntry
-	9,  // 9: pollygo.v1.Assumptions.checks:type_name -> pollygo.v1.Check
-	17, // 10: pollygo.v1.Assumptions.worthwhile:type_name -> pollygo.v1.Expr
-	8,  // 11: pollygo.v1.Assumptions.trial:type_name -> pollygo.v1.Trial
-	17, // 12: pollygo.v1.Trial.extents:type_name -> pollygo.v1.Expr
-	1,  // 13: pollygo.v1.Check.kind:type_name -> pollygo.v1.Check.Kind
-	17, // 14: pollygo.v1.Check.condition:type_name -> pollygo.v1.Expr
-	11, // 15: pollygo.v1.Detection.region:type_name -> pollygo.v1.Region
-	11, // 16: pollygo.v1.Detection.non_affine:type_name -> pollygo.v1.Region
-	12, // 17: pollygo.v1.Detection.boxed:type_name -> pollygo.v1.SourceLoop
-	13, // 18: pollygo.v1.Detection.delinearized:type_name -> pollygo.v1.Delinearized
-	29, // 19: pollygo.v1.Detection.rejections:type_name -> pollygo.v1.Remark
-	28, // 20: pollygo.v1.SourceLoop.location:type_name -> pollygo.v1.Location
-	14, // 21: pollygo.v1.Parameter.value:type_name -> pollygo.v1.Value
-	17, // 22: pollygo.v1.Invariant.provided:type_name -> pollygo.v1.Expr
-	17, // 23: pollygo.v1.Invariant.result:type_name -> pollygo.v1.Expr
-	2,  // 24: pollygo.v1.Expr.op:type_name -> pollygo.v1.Expr.Op
-	14, // 25: pollygo.v1.Expr.value:type_name -> pollygo.v1.Value
-	17, // 26: pollygo.v1.Expr.args:type_name -> pollygo.v1.Expr
-	0,  // 27: pollygo.v1.Array.kind:type_name -> pollygo.v1.ArrayKind
-	3,  // 28: pollygo.v1.Array.storage:type_name -> pollygo.v1.Array.Storage
-	14, // 29: pollygo.v1.Array.base:type_name -> pollygo.v1.Value
-	17, // 30: pollygo.v1.Array.offset:type_name -> pollygo.v1.Expr
-	17, // 31: pollygo.v1.Array.strides:type_name -> pollygo.v1.Expr
-	17, // 32: pollygo.v1.Array.sizes:type_name -> pollygo.v1.Expr
-	14, // 33: pollygo.v1.Array.value:type_name -> pollygo.v1.Value
-	17, // 34: pollygo.v1.Array.rows:type_name -> pollygo.v1.Expr
-	4,  // 35: pollygo.v1.Statement.kind:type_name -> pollygo.v1.Statement.Kind
-	28, // 36: pollygo.v1.Statement.location:type_name -> pollygo.v1.Location
-	12, // 37: pollygo.v1.Statement.loops:type_name -> pollygo.v1.SourceLoop
-	12, // 38: pollygo.v1.Statement.surrounding_loop:type_name -> pollygo.v1.SourceLoop
-	20, // 39: pollygo.v1.Statement.inputs:type_name -> pollygo.v1.Input
-	21, // 40: pollygo.v1.Statement.accesses:type_name -> pollygo.v1.Access
-	14, // 41: pollygo.v1.Input.value:type_name -> pollygo.v1.Value
-	17, // 42: pollygo.v1.Input.index:type_name -> pollygo.v1.Expr
-	5,  // 43: pollygo.v1.Access.mode:type_name -> pollygo.v1.Access.Mode
-	0,  // 44: pollygo.v1.Access.kind:type_name -> pollygo.v1.ArrayKind
-	24, // 45: pollygo.v1.Node.loop:type_name -> pollygo.v1.Loop
-	23, // 46: pollygo.v1.Node.leaf:type_name -> pollygo.v1.Leaf
-	22, // 47: pollygo.v1.Node.children:type_name -> pollygo.v1.Node
-	25, // 48: pollygo.v1.Loop.pack:type_name -> pollygo.v1.AccessRef
-	25, // 49: pollygo.v1.Loop.held:type_name -> pollygo.v1.AccessRef
-	6,  // 50: pollygo.v1.ScopFile.scop:type_name -> pollygo.v1.Scop
-	51, // [51:51] is the sub-list for method output_type
-	51, // [51:51] is the sub-list for method input_type
-	51, // [51:51] is the sub-list for extension type_name
-	51, // [51:51] is the sub-list for extension extendee
-	0,  // [0:51] is the sub-list for field type_name
+	6,  // 9: pollygo.v1.Scop.small:type_name -> pollygo.v1.Scop
+	9,  // 10: pollygo.v1.Assumptions.checks:type_name -> pollygo.v1.Check
+	17, // 11: pollygo.v1.Assumptions.worthwhile:type_name -> pollygo.v1.Expr
+	8,  // 12: pollygo.v1.Assumptions.trial:type_name -> pollygo.v1.Trial
+	17, // 13: pollygo.v1.Trial.extents:type_name -> pollygo.v1.Expr
+	1,  // 14: pollygo.v1.Check.kind:type_name -> pollygo.v1.Check.Kind
+	17, // 15: pollygo.v1.Check.condition:type_name -> pollygo.v1.Expr
+	11, // 16: pollygo.v1.Detection.region:type_name -> pollygo.v1.Region
+	11, // 17: pollygo.v1.Detection.non_affine:type_name -> pollygo.v1.Region
+	12, // 18: pollygo.v1.Detection.boxed:type_name -> pollygo.v1.SourceLoop
+	13, // 19: pollygo.v1.Detection.delinearized:type_name -> pollygo.v1.Delinearized
+	29, // 20: pollygo.v1.Detection.rejections:type_name -> pollygo.v1.Remark
+	28, // 21: pollygo.v1.SourceLoop.location:type_name -> pollygo.v1.Location
+	14, // 22: pollygo.v1.Parameter.value:type_name -> pollygo.v1.Value
+	17, // 23: pollygo.v1.Invariant.provided:type_name -> pollygo.v1.Expr
+	17, // 24: pollygo.v1.Invariant.result:type_name -> pollygo.v1.Expr
+	2,  // 25: pollygo.v1.Expr.op:type_name -> pollygo.v1.Expr.Op
+	14, // 26: pollygo.v1.Expr.value:type_name -> pollygo.v1.Value
+	17, // 27: pollygo.v1.Expr.args:type_name -> pollygo.v1.Expr
+	0,  // 28: pollygo.v1.Array.kind:type_name -> pollygo.v1.ArrayKind
+	3,  // 29: pollygo.v1.Array.storage:type_name -> pollygo.v1.Array.Storage
+	14, // 30: pollygo.v1.Array.base:type_name -> pollygo.v1.Value
+	17, // 31: pollygo.v1.Array.offset:type_name -> pollygo.v1.Expr
+	17, // 32: pollygo.v1.Array.strides:type_name -> pollygo.v1.Expr
+	17, // 33: pollygo.v1.Array.sizes:type_name -> pollygo.v1.Expr
+	14, // 34: pollygo.v1.Array.value:type_name -> pollygo.v1.Value
+	17, // 35: pollygo.v1.Array.rows:type_name -> pollygo.v1.Expr
+	4,  // 36: pollygo.v1.Statement.kind:type_name -> pollygo.v1.Statement.Kind
+	28, // 37: pollygo.v1.Statement.location:type_name -> pollygo.v1.Location
+	12, // 38: pollygo.v1.Statement.loops:type_name -> pollygo.v1.SourceLoop
+	12, // 39: pollygo.v1.Statement.surrounding_loop:type_name -> pollygo.v1.SourceLoop
+	20, // 40: pollygo.v1.Statement.inputs:type_name -> pollygo.v1.Input
+	21, // 41: pollygo.v1.Statement.accesses:type_name -> pollygo.v1.Access
+	14, // 42: pollygo.v1.Input.value:type_name -> pollygo.v1.Value
+	17, // 43: pollygo.v1.Input.index:type_name -> pollygo.v1.Expr
+	5,  // 44: pollygo.v1.Access.mode:type_name -> pollygo.v1.Access.Mode
+	0,  // 45: pollygo.v1.Access.kind:type_name -> pollygo.v1.ArrayKind
+	24, // 46: pollygo.v1.Node.loop:type_name -> pollygo.v1.Loop
+	23, // 47: pollygo.v1.Node.leaf:type_name -> pollygo.v1.Leaf
+	22, // 48: pollygo.v1.Node.children:type_name -> pollygo.v1.Node
+	25, // 49: pollygo.v1.Loop.pack:type_name -> pollygo.v1.AccessRef
+	25, // 50: pollygo.v1.Loop.held:type_name -> pollygo.v1.AccessRef
+	6,  // 51: pollygo.v1.ScopFile.scop:type_name -> pollygo.v1.Scop
+	52, // [52:52] is the sub-list for method output_type
+	52, // [52:52] is the sub-list for method input_type
+	52, // [52:52] is the sub-list for extension type_name
+	52, // [52:52] is the sub-list for extension extendee
+	0,  // [0:52] is the sub-list for field type_name
 }
 
 func init() { file_pollygo_v1_model_proto_init() }

@@ -260,7 +260,7 @@ class Region(_message.Message):
     def __init__(self, entry: _Optional[str] = ..., exit: _Optional[str] = ..., blocks: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Scop(_message.Message):
-    __slots__ = ["arrays", "assumptions", "changed", "counts", "depth", "detection", "invariants", "location", "max_bytes", "parameters", "schedule", "statements"]
+    __slots__ = ["arrays", "assumptions", "changed", "counts", "depth", "detection", "invariants", "location", "max_bytes", "parameters", "schedule", "small", "statements"]
     class CountsEntry(_message.Message):
         __slots__ = ["key", "value"]
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -279,6 +279,7 @@ class Scop(_message.Message):
     MAX_BYTES_FIELD_NUMBER: _ClassVar[int]
     PARAMETERS_FIELD_NUMBER: _ClassVar[int]
     SCHEDULE_FIELD_NUMBER: _ClassVar[int]
+    SMALL_FIELD_NUMBER: _ClassVar[int]
     STATEMENTS_FIELD_NUMBER: _ClassVar[int]
     arrays: _containers.RepeatedCompositeFieldContainer[Array]
     assumptions: Assumptions
@@ -291,8 +292,9 @@ class Scop(_message.Message):
     max_bytes: int
     parameters: _containers.RepeatedCompositeFieldContainer[Parameter]
     schedule: Node
+    small: Scop
     statements: _containers.RepeatedCompositeFieldContainer[Statement]
-    def __init__(self, detection: _Optional[_Union[Detection, _Mapping]] = ..., location: _Optional[_Union[_remark_pb2.Location, _Mapping]] = ..., depth: _Optional[int] = ..., invariants: _Optional[_Iterable[_Union[Invariant, _Mapping]]] = ..., parameters: _Optional[_Iterable[_Union[Parameter, _Mapping]]] = ..., arrays: _Optional[_Iterable[_Union[Array, _Mapping]]] = ..., statements: _Optional[_Iterable[_Union[Statement, _Mapping]]] = ..., schedule: _Optional[_Union[Node, _Mapping]] = ..., assumptions: _Optional[_Union[Assumptions, _Mapping]] = ..., max_bytes: _Optional[int] = ..., changed: bool = ..., counts: _Optional[_Mapping[str, int]] = ...) -> None: ...
+    def __init__(self, detection: _Optional[_Union[Detection, _Mapping]] = ..., location: _Optional[_Union[_remark_pb2.Location, _Mapping]] = ..., depth: _Optional[int] = ..., invariants: _Optional[_Iterable[_Union[Invariant, _Mapping]]] = ..., parameters: _Optional[_Iterable[_Union[Parameter, _Mapping]]] = ..., arrays: _Optional[_Iterable[_Union[Array, _Mapping]]] = ..., statements: _Optional[_Iterable[_Union[Statement, _Mapping]]] = ..., schedule: _Optional[_Union[Node, _Mapping]] = ..., assumptions: _Optional[_Union[Assumptions, _Mapping]] = ..., max_bytes: _Optional[int] = ..., changed: bool = ..., counts: _Optional[_Mapping[str, int]] = ..., small: _Optional[_Union[Scop, _Mapping]] = ...) -> None: ...
 
 class ScopFile(_message.Message):
     __slots__ = ["function", "origin", "scop", "version"]

@@ -40,7 +40,7 @@ func (r random) anyPlan(body []stmt) (moves []string) {
 	move(30, "jam", one(), pick(r, "2", "3"))
 	move(10, "unroll", one(), "2")
 	move(10, "parallel", one())
-	move(15, "specialize", pick(r, "p0", "p1", "p2"), "2 3", pick(r, "4", "8", "12"))
+	move(15, pick(r, "specialize", "small"), pick(r, "p0", "p1", "p2"), "2 3", pick(r, "4", "8", "12"))
 	return moves
 }
 
