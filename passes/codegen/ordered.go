@@ -2,6 +2,7 @@ package codegen
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/internal/scop/nest"
@@ -146,13 +147,38 @@ func (g *generator) try(rest []*nest.Node, at place, loop *nest.Loop) ir.Value {
 	return g.Any(at.dryRun.changes.get())
 }
 
-// pretendStore notes the lanes in which a store of v to c might change it.
-func (x *instance) pretendStore(c cell, v ir.Value, mask laneMask) {
-	changes := mask.bits
-	if !mask.byData {
+// pretendStore notes the lanes in which a store to c might change it.
+func (x *instance) pretendStore(store *scop.Access, c cell, mask laneMask) {
+	changes, v := mask.bits, x.value(store.Instr.Args[0])
+	switch test := replacesIf(x.site.Stmt, store); {
+	case mask.byData:
+	case test != nil:
+		changes = x.Freeze(x.wide(x.value(test)))
+	default:
 		changes = x.differs(x.wide(v), x.wide(x.load(c, emit.Scalar(v.Type()), mask, nil)))
 	}
 	x.at.dryRun.changes.set(x.Binary(ir.Or, x.at.dryRun.changes.get(), changes))
+}
+
+// replacesIf returns the test without which a store keeps the old value, unless equal values pass it.
+func replacesIf(st *scop.Stmt, store *scop.Access) *ir.Instr {
+	choice, ok := store.Instr.Args[0].(*ir.Instr)
+	if !ok || choice.Op != ir.Select {
+		return nil
+	}
+	test, _ := choice.Args[0].(*ir.Instr)
+	if old := st.LoadOf(choice.Args[2]); old == nil || old.Latest != store.Latest || !failsOnTies(test) {
+		return nil
+	}
+	return test
+}
+
+func failsOnTies(test *ir.Instr) bool {
+	if test != nil && test.Op == ir.And {
+		first, _ := test.Args[0].(*ir.Instr)
+		return failsOnTies(first)
+	}
+	return test != nil && strings.HasSuffix(test.Pred, "t")
 }
 
 // differs compares the bits of two values.

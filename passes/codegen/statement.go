@@ -183,7 +183,7 @@ func (x *instance) access(i int, cases []nest.Case, mask laneMask) ir.Value {
 			return x.load(c, in.Typ, mask, x.group())
 		}
 		if t := x.at.dryRun; t != nil && cases[0].Array.Private <= t.depth {
-			x.pretendStore(c, x.value(in.Args[0]), mask)
+			x.pretendStore(x.site.Stmt.Accesses[i], c, mask)
 		} else {
 			x.store(c, x.stored(in), mask, x.group())
 		}

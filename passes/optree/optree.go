@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/polly-go/polly-go/internal/base/isl"
 	"github.com/polly-go/polly-go/internal/base/remark"
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/internal/scop/dataflow"
@@ -42,7 +43,7 @@ func run(job *pipeline.Job) error {
 	for _, st := range slices.Backward(s.Stmts) {
 		for _, access := range slices.Clone(st.Accesses) {
 			touches := an.Of(access)
-			if access.IsWrite() || access == st.Gate() || len(touches) != 1 || touches[0].Array.Class != scop.Register {
+			if access.IsWrite() || access == st.Gate() || len(touches) != 1 || touches[0].Array.Class != scop.Register && !isReduced(an, touches[0]) {
 				continue
 			}
 			if t := forward(an, touches[0]); t != nil {
@@ -71,6 +72,27 @@ func run(job *pipeline.Job) error {
 		}
 	}
 	return nil
+}
+
+// isReduced reports whether a read is of a temporary that one loop fills, and that is then only reduced to scalars in the
+// same order. That is how flang computes maxval(abs(a - b)), whose seed, the first element, keeps the two loops apart.
+func isReduced(an *dataflow.Analysis, read *dataflow.Touch) bool {
+	if read.Array.LiveOut || !read.Access.Exact || read.Access.Instr.Block != read.Stmt.Body.Blocks[0] {
+		return false
+	}
+	writes := an.Writes(read.Array)
+	if len(writes) != 1 || len(writes[0].Loops) == 0 {
+		return false
+	}
+	inLoops := slices.DeleteFunc(slices.Clone(an.Reads(read.Array)), func(t *dataflow.Touch) bool { return len(t.Loops) == 0 })
+	if len(inLoops) > 1 {
+		return false
+	}
+	order := func(t *dataflow.Touch) isl.Map { return t.Times.Reverse().ApplyRange(t.Cells) }
+	return !slices.ContainsFunc(inLoops, func(t *dataflow.Touch) bool {
+		return len(t.Loops) != len(writes[0].Loops) || t.Loops[0] == writes[0].Loops[0] || !an.Covers(order(writes[0]).Wrap(), order(t).Wrap()) ||
+			slices.ContainsFunc(t.Stmt.Accesses, func(a *scop.Access) bool { return a.IsWrite() && a.Kind == scop.KindArray })
+	})
 }
 
 // removeUnread removes the writes to scalars that nothing reads, and what only they needed.

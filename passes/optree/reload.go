@@ -54,7 +54,7 @@ func (t *tree) places(value dataflow.Value) []place {
 				continue
 			}
 			for _, touch := range t.an.Of(access) {
-				if touch.Array.Class != scop.Register && access.ValueType().Equal(touch.Array.Elem) {
+				if touch.Array.Class != scop.Register && touch.Array != t.read.Array && access.ValueType().Equal(touch.Array.Elem) {
 					places = append(places, place{touch, name.Which.ApplyRange(touch.Cells)})
 				}
 			}

@@ -23,7 +23,7 @@ func plans() map[string]string {
 		"factorize":   "schedule.split schedule.vectorized storage.held",
 		"columns":     "",
 		"rows":        "schedule.jammed",
-		"sweep":       "schedule.jammed",
+		"sweep":       "schedule.vectorized",
 		"paths":       "schedule.split",
 		"pivots":      "",
 		"steps":       "schedule.tiled schedule.jammed schedule.vectorized",

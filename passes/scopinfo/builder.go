@@ -79,6 +79,7 @@ func (m *modeller) build(a *isl.Arena, shape *detect.Shape, coarse bool) (*scop.
 		}
 	}
 	b.addRecipes()
+	code.assumeDefined()
 	return b.scop, nil
 }
 

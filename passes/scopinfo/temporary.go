@@ -5,6 +5,9 @@ import (
 
 	"github.com/polly-go/polly-go/internal/analysis/cfg"
 	"github.com/polly-go/polly-go/internal/analysis/effect"
+	"github.com/polly-go/polly-go/internal/base/isl"
+	"github.com/polly-go/polly-go/internal/scop"
+	"github.com/polly-go/polly-go/internal/scop/dataflow"
 	"github.com/polly-go/polly-go/internal/scop/detect"
 	"github.com/polly-go/polly-go/ir"
 )
@@ -107,4 +110,48 @@ func (c *code) precedesAll(marker, slot *ir.Instr) bool {
 		}
 	}
 	return true
+}
+
+// assumeDefined assumes sizes at which the region writes all that it reads of each array that starts undefined.
+// flang fills the temporary of a + b as far as both reach, and reads it as far as a does.
+func (c *code) assumeDefined() {
+	s, a := c.scop, c.a
+	var touches []dataflow.Touch
+	for _, array := range s.Arrays {
+		if array.Class != scop.Original || array.LiveOut || !c.startsUndefined(array.Base) {
+			continue
+		}
+		if touches == nil {
+			touches = dataflow.Touches(a, s, dataflow.Runs(a, s))
+		}
+		written := slices.DeleteFunc(slices.Clone(touches), func(t dataflow.Touch) bool { return t.Array.Base != array.Base || !t.Access.IsWrite() })
+		if len(written) != 1 || written[0].Array != array {
+			continue
+		}
+		for _, t := range touches {
+			if t.Array != array || t.Access.IsWrite() || !t.Access.Exact || t.Access.Instr.Block != t.Stmt.Body.Blocks[0] {
+				continue
+			}
+			read := t.Cells.Range().IntersectParams(s.Context(a))
+			defined := read.Params().Subtract(read.Subtract(written[0].Cells.Range()).Params()).Coalesce().Gist(read.Params())
+			// Only sizes are told apart here, so the read must still be as long as it was.
+			if kept := read.IntersectParams(defined); defined.NBasicSet() == 1 && growsAlike(kept, read) {
+				s.Assumed = a.Set(s.Assumed).IntersectParams(defined).Coalesce().Text()
+			}
+		}
+	}
+}
+
+// growsAlike reports whether some cells, for all values of the parameters together, are as many as others.
+func growsAlike(some, others isl.Set) bool {
+	anySize := func(cells isl.Set) isl.Set { return cells.ProjectOut(isl.Param, 0, cells.Dim(isl.Param)) }
+	return anySize(others).IsSubset(anySize(some))
+}
+
+// startsUndefined reports whether base is new from malloc, and goes to nothing outside the region but to free.
+func (c *code) startsUndefined(base ir.Value) bool {
+	object, ok := base.(*ir.Instr)
+	return ok && object.Callee() == "malloc" && !slices.ContainsFunc(c.Users[object], func(user *ir.Instr) bool {
+		return !c.Inside(user) && !effect.Frees(c.module, user)
+	})
 }

@@ -85,6 +85,8 @@ func fullUnit() *pipeline.Unit {
 			Children: []*scop.Node{{Leaf: &scop.Leaf{Stmt: "S", Time: "time"}}},
 		},
 	}
+	small := *s
+	s.Small = &small
 	return &pipeline.Unit{
 		Module: module, Func: f, Modified: true,
 		Settings: pipeline.Settings{
@@ -139,7 +141,12 @@ func TestEveryFieldTravels(t *testing.T) {
 	if err := proto.Unmarshal(must(proto.Marshal(wire.EncodeUnit(u))), &received); err != nil {
 		t.Fatal(err)
 	}
-	got, want := reflect.ValueOf(*must(wire.DecodeUnit(&received))), reflect.ValueOf(*u)
+	decoded := must(wire.DecodeUnit(&received))
+	// Modules differ in what they have cached.
+	if decoded.Module.Source() == u.Module.Source() {
+		decoded.Module = u.Module
+	}
+	got, want := reflect.ValueOf(*decoded), reflect.ValueOf(*u)
 	for i := range want.NumField() {
 		if !reflect.DeepEqual(got.Field(i).Interface(), want.Field(i).Interface()) {
 			t.Errorf("Unit.%s changed on the way", want.Type().Field(i).Name)
