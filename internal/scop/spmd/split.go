@@ -31,7 +31,8 @@ func Split(st *scop.Stmt, ordered Ordered) Halves {
 		}
 		array := &scop.Array{Name: st.Name + "." + strconv.Itoa(len(h.Passed)), Class: scop.Register, Elem: in.Typ}
 		if in.Typ.Kind == ir.Int && in.Typ.Bits == 1 {
-			array.Elem = ir.IntType(8)
+			// Of a few bytes in one word, LLVM makes a vector of bits, which it takes apart one by one.
+			array.Elem = ir.IntType(32)
 		}
 		h.Passed = append(h.Passed, array)
 		lanes.send(in, array.Elem)
@@ -79,7 +80,7 @@ func (h half) send(in *ir.Instr, t *ir.Type) {
 	v := h.copies[in]
 	b := v.Block
 	if !v.Typ.Equal(t) {
-		v = &ir.Instr{Op: ir.ZExt, Typ: t, Args: []ir.Value{v}}
+		v = &ir.Instr{Op: ir.SExt, Typ: t, Args: []ir.Value{v}}
 		insert(b, len(b.Instrs)-1, v)
 	}
 	store := &ir.Instr{Op: ir.Store, Typ: ir.VoidType(), Args: []ir.Value{v, ir.Poison(ir.OpaquePointer())}}
@@ -92,7 +93,7 @@ func (h half) receive(in *ir.Instr, t *ir.Type) {
 	insert(h.Body.Blocks[0], 0, v)
 	h.Accesses = append(h.Accesses, &scop.Access{Mode: scop.Read, Instr: v, Exact: true})
 	if !in.Typ.Equal(t) {
-		v = &ir.Instr{Op: ir.Trunc, Typ: in.Typ, Args: []ir.Value{v}}
+		v = &ir.Instr{Op: ir.ICmp, Pred: "ne", Typ: in.Typ, Args: []ir.Value{v, ir.Zero(t)}}
 		insert(h.Body.Blocks[0], 1, v)
 	}
 	h.ReplaceUses(h.copies[in], v)
