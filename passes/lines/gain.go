@@ -25,19 +25,18 @@ const (
 	callWork = 40
 )
 
-// candidates returns the loops that hold nearly all the work and an inner loop, and in which it may run in lanes.
+// candidates returns the loops around a run, but for the innermost, in which it would gain from lanes.
 // The most promising come first, and among equals the innermost.
-func (n *nest) candidates() (choices []*choice) {
-	if len(n.runs) == 0 || slices.ContainsFunc(n.runs, func(r *dataflow.Run) bool { return !r.Times.Range().IsBounded() }) {
-		return nil
+func (n *nest) candidates(busiest *dataflow.Run) (choices []*choice) {
+	sweep := func(loop *scop.Node) []*dataflow.Run {
+		return slices.DeleteFunc(slices.Clone(n.runs), func(r *dataflow.Run) bool { return r.Depth(loop) < 0 })
 	}
-	busiest := n.busiest()
 	for d := len(busiest.Loops) - 2; d >= 0; d-- {
-		c := &choice{loop: busiest.Loops[d], lanes: n.lanesOf(busiest.Loops[d])}
+		c := &choice{loop: busiest.Loops[d], busiest: busiest, lanes: n.lanesOf(busiest.Loops[d])}
 		if c.lanes < 2 {
 			continue
 		}
-		if c.gain = n.gainOf(c); n.force || c.gain >= leastGain && extentOf(busiest, d) >= float64(2*c.lanes) {
+		if c.gain = n.gainOf(sweep(c.loop), c); n.force || c.gain >= leastGain && extentOf(busiest, d) >= float64(2*c.lanes) {
 			choices = append(choices, c)
 		}
 	}
@@ -58,7 +57,12 @@ func (n *nest) lanesOf(loop *scop.Node) int {
 		}
 		widest = max(widest, cost.LaneBytes(r.Stmt.Body))
 	}
-	return n.Unit.Target().VectorBytes / widest
+	lanes := n.Unit.Target().VectorBytes / widest
+	// A short body waits for its recurrence, and has room for a second vector.
+	if !n.isLarge() {
+		lanes *= 2
+	}
+	return lanes
 }
 
 func extentOf(r *dataflow.Run, d int) float64 {
@@ -80,17 +84,18 @@ func workOf(r *dataflow.Run) float64 {
 	return instancesOf(r) * float64(len(slices.Collect(r.Stmt.Body.Instrs)))
 }
 
-// gainOf estimates the speed-up from a count of instructions.
-func (n *nest) gainOf(c *choice) float64 {
+// gainOf estimates the speed-up of some runs from a count of instructions.
+func (n *nest) gainOf(runs []*dataflow.Run, chosen ...*choice) float64 {
 	var before, after float64
-	for _, r := range n.runs {
+	for _, r := range runs {
 		work, instances := workOf(r), instancesOf(r)
-		depth := r.Depth(c.loop)
-		if before += work; depth < 0 || n.isRagged(r, depth) {
+		i := slices.IndexFunc(chosen, func(c *choice) bool { return r.Depth(c.loop) >= 0 })
+		if before += work; i < 0 || n.isRagged(r, r.Depth(chosen[i].loop)) {
 			after += work
 			continue
 		}
-		after += work * vectorFactor / float64(c.lanes)
+		depth := r.Depth(chosen[i].loop)
+		after += work * vectorFactor / float64(chosen[i].lanes)
 		for _, access := range r.Stmt.Accesses {
 			if access.Instr.Call != nil && !cost.IsLibraryRoot(r.Stmt, access.Instr) {
 				before, after = before+instances*callWork, after+instances*callWork

@@ -46,6 +46,7 @@ type nest struct {
 // A choice is a loop that can run in lanes.
 type choice struct {
 	loop    *scop.Node
+	busiest *dataflow.Run
 	scratch []*expansion.Scratch
 	lanes   int
 	gain    float64
@@ -53,37 +54,81 @@ type choice struct {
 
 func run(job *pipeline.Job) error {
 	n := &nest{Job: job, force: job.Options["force"] != 0}
-	if job.Scop.AccessCount() < leastAccesses && !n.force || job.Scop.Depth < 2 || job.Scop.IsTuned() || !job.Unit.Target().ExactVectors {
+	if job.Scop.Depth < 2 || job.Scop.IsTuned() || !job.Unit.Target().ExactVectors || !n.force && !n.isLarge() && !n.hasScratchLines() {
 		return nil
 	}
 	// A nest that is too much for this pass goes on to the others.
-	var chosen *choice
+	var chosen []*choice
 	if job.Arena.Try(job.Unit.Quota(), func() { chosen = n.choose() }) && chosen != nil {
 		n.adopt(chosen)
 	}
 	return nil
 }
 
-// choose returns the best loop for the lanes, or nil.
-func (n *nest) choose() *choice {
-	n.context, n.runs = n.Scop.Context(n.Arena), dataflow.Runs(n.Arena, n.Scop)
-	for _, c := range n.candidates() {
-		if n.prints == nil {
-			n.prints = dataflow.Footprints(n.Arena, n.Scop, n.runs)
-		}
-		if (n.force || n.hasRecurrence(c.loop)) && n.separate(c) {
-			return c
+// isLarge reports whether the search of "schedule" would take long.
+func (n *nest) isLarge() bool {
+	const leastAccesses = 40
+	return n.Scop.AccessCount() >= leastAccesses
+}
+
+// hasScratchLines reports whether a nest over a grid writes several arrays of one dimension. That search would
+// give each of them a copy as large as the grid, which seldom pays.
+func (n *nest) hasScratchLines() bool {
+	const several = 3
+	lines := 0
+	for _, array := range n.Scop.Arrays {
+		if array.Class != scop.Register && array.Rank() == 1 && slices.ContainsFunc(n.Scop.Stmts, func(st *scop.Stmt) bool {
+			return len(st.Loops) > 1 && slices.ContainsFunc(st.Accesses, func(a *scop.Access) bool { return a.MayReach(array) && n.fillsLine(st, a) })
+		}) {
+			lines++
 		}
 	}
-	return nil
+	return lines >= several
 }
 
-func (n *nest) busiest() *dataflow.Run {
-	return slices.MaxFunc(n.runs, func(x, y *dataflow.Run) int { return cmp.Compare(workOf(x), workOf(y)) })
+// fillsLine reports whether an access is a write that follows just the innermost loop.
+func (n *nest) fillsLine(st *scop.Stmt, write *scop.Access) bool {
+	if !write.IsWrite() || !write.Exact {
+		return false
+	}
+	last := len(st.Loops) - 1
+	return !slices.ContainsFunc(n.Arena.UnionMap(write.Latest).Maps(), func(cells isl.Map) bool {
+		return cells.InvolvesDims(isl.In, 0, last) || !cells.InvolvesDims(isl.In, last, 1)
+	})
 }
 
-// leastAccesses is the size from which the search of "schedule" takes long. Below it, that finds the same plan or a better one.
-const leastAccesses = 40
+// choose returns the best loop for the lanes in each of the busiest sweeps, or nil unless that pays on the whole.
+func (n *nest) choose() (chosen []*choice) {
+	n.context, n.runs = n.Scop.Context(n.Arena), dataflow.Runs(n.Arena, n.Scop)
+	if slices.ContainsFunc(n.runs, func(r *dataflow.Run) bool { return !r.Times.Range().IsBounded() }) {
+		return nil
+	}
+	const maxSweeps = 6
+	for rest := slices.Clone(n.runs); len(rest) > 0 && len(chosen) < maxSweeps; {
+		candidates := slices.DeleteFunc(n.candidates(busiest(rest)), func(c *choice) bool {
+			return slices.ContainsFunc(chosen, func(other *choice) bool { return other.busiest.Depth(c.loop) >= 0 })
+		})
+		i := slices.IndexFunc(candidates, func(c *choice) bool {
+			if n.prints == nil {
+				n.prints = dataflow.Footprints(n.Arena, n.Scop, n.runs)
+			}
+			return (n.force || n.hasRecurrence(c.loop)) && n.separate(c)
+		})
+		if i < 0 {
+			break
+		}
+		chosen = append(chosen, candidates[i])
+		rest = slices.DeleteFunc(rest, func(r *dataflow.Run) bool { return r.Depth(candidates[i].loop) >= 0 })
+	}
+	if !n.force && n.gainOf(n.runs, chosen...) < leastGain {
+		return nil
+	}
+	return chosen
+}
+
+func busiest(runs []*dataflow.Run) *dataflow.Run {
+	return slices.MaxFunc(runs, func(x, y *dataflow.Run) int { return cmp.Compare(workOf(x), workOf(y)) })
+}
 
 // crosses reports whether a loop carries a dependence among some footprints.
 func (n *nest) crosses(loop *scop.Node, prints []dataflow.Touch) bool {
@@ -114,7 +159,7 @@ func (n *nest) separate(c *choice) bool {
 		prints := slices.DeleteFunc(slices.Clone(n.prints), func(t dataflow.Touch) bool { return t.Array != array })
 		shared := n.crosses(c.loop, prints)
 		// What the loop allocates would otherwise take memory for all its iterations.
-		if !shared && (array.Class != scop.Heap || len(prints) == 0) {
+		if !shared && (array.Class != scop.Heap || !slices.ContainsFunc(prints, func(t dataflow.Touch) bool { return t.Depth(c.loop) >= 0 })) {
 			continue
 		}
 		scratch := expansion.FindScratch(n.Arena, n.Scop, prints, c.loop, array)
@@ -126,32 +171,34 @@ func (n *nest) separate(c *choice) bool {
 	return true
 }
 
-// adopt carries out a choice, unless the user has another plan for the nest.
-func (n *nest) adopt(c *choice) {
-	s, plan := n.Scop, n.planOf(c)
-	if !n.Unit.Propose(s, plan) {
+// adopt carries out some choices, unless the user has another plan for the nest.
+func (n *nest) adopt(chosen []*choice) {
+	s, gain := n.Scop, n.gainOf(n.runs, chosen...)
+	if !n.Unit.Propose(s, n.planOf(chosen)) {
 		return
 	}
 	if !n.force {
-		n.addTests(c)
+		n.addTests(chosen[0], gain)
 	}
-	for _, scratch := range c.scratch {
-		scratch.Privatize(n.Arena, s)
+	for _, c := range chosen {
+		for _, scratch := range c.scratch {
+			scratch.Privatize(n.Arena, s)
+		}
+		c.loop.Loop.Parallel, c.loop.Loop.Vector = true, c.lanes
+		s.Arrays = slices.DeleteFunc(s.Arrays, func(array *scop.Array) bool {
+			return array.Class == scop.Heap && slices.ContainsFunc(c.scratch, func(x *expansion.Scratch) bool { return x.Array == array })
+		})
 	}
-	c.loop.Loop.Parallel, c.loop.Loop.Vector = true, c.lanes
-	s.Arrays = slices.DeleteFunc(s.Arrays, func(array *scop.Array) bool {
-		return array.Class == scop.Heap && slices.ContainsFunc(c.scratch, func(x *expansion.Scratch) bool { return x.Array == array })
-	})
 	s.Changed, s.MaxBytes = true, scop.DefaultMaxBytes
 	expansion.MoveToStack(s, n.Unit.Module.Layout)
 	s.Count("schedule.vectorized", 1)
-	s.Count("schedule.gain-percent", int(100*c.gain))
-	message := fmt.Sprintf("vectorized, with a line in each lane; expected to be %.1f times as fast", c.gain)
+	s.Count("schedule.gain-percent", int(100*gain))
+	message := fmt.Sprintf("vectorized, with a line in each lane; expected to be %.1f times as fast", gain)
 	n.Remark(remark.Remark{Kind: remark.Passed, Reason: remark.Scheduled, Message: message})
 }
 
-// planOf says what a choice does, in the names that "schedule" has for loops.
-func (n *nest) planOf(c *choice) *moves.Plan {
+// planOf says what the choices do, in the names that "schedule" has for loops.
+func (n *nest) planOf(chosen []*choice) *moves.Plan {
 	var loops []*scop.Node
 	for _, r := range n.runs {
 		for _, loop := range r.Loops {
@@ -160,22 +207,24 @@ func (n *nest) planOf(c *choice) *moves.Plan {
 			}
 		}
 	}
-	plan := &moves.Plan{Moves: []moves.Move{{Action: moves.Vectorize{Loop: fmt.Sprint("L", slices.Index(loops, c.loop)+1), Lanes: c.lanes}}}}
-	for _, scratch := range c.scratch {
-		if scratch.Array.Class == scop.Original {
-			plan.Privatize = append(plan.Privatize, scratch.Array.Name)
+	plan := &moves.Plan{}
+	for _, c := range chosen {
+		plan.Moves = append(plan.Moves, moves.Move{Action: moves.Vectorize{Loop: fmt.Sprint("L", slices.Index(loops, c.loop)+1), Lanes: c.lanes}})
+		for _, scratch := range c.scratch {
+			if scratch.Array.Class == scop.Original && !slices.Contains(plan.Privatize, scratch.Array.Name) {
+				plan.Privatize = append(plan.Privatize, scratch.Array.Name)
+			}
 		}
 	}
 	return plan
 }
 
 // addTests keeps the original for a few lines, which do not repay the copies.
-func (n *nest) addTests(c *choice) {
-	busiest := n.busiest()
-	times := busiest.Times.Range()
-	n.Scop.Worthwhile = scop.Holds(times.LowerBoundInt(isl.Out, busiest.Depth(c.loop), 2*c.lanes-1).Params().RemoveDivs().Coalesce())
-	n.Scop.Trial = &scop.Trial{Gain: c.gain}
-	for d := range busiest.Loops {
+func (n *nest) addTests(c *choice, gain float64) {
+	times := c.busiest.Times.Range()
+	n.Scop.Worthwhile = scop.Holds(times.LowerBoundInt(isl.Out, c.busiest.Depth(c.loop), 2*c.lanes-1).Params().RemoveDivs().Coalesce())
+	n.Scop.Trial = &scop.Trial{Gain: gain}
+	for d := range c.busiest.Loops {
 		if last := times.DimMax(d).Coalesce(); !last.IsEmpty() && !last.IsCst() {
 			n.Scop.Trial.Extents = append(n.Scop.Trial.Extents, scop.Apply(scop.OpAdd, scop.Affine(last), scop.Const(1)))
 		}

@@ -26,11 +26,13 @@ type Scratch struct {
 	initial, final isl.Map
 }
 
-// FindScratch returns nil unless array is one, and nothing outside the loop touches it.
+// FindScratch returns nil unless array is one. Only an array of the program may be touched outside the loop as well.
 func FindScratch(a *isl.Arena, s *scop.Scop, prints []dataflow.Touch, loop *scop.Node, array *scop.Array) *Scratch {
 	prints = slices.DeleteFunc(slices.Clone(prints), func(t dataflow.Touch) bool { return t.Array != array })
-	if array.Rows != nil || array.Private > 0 || array.Class == scop.Register && array.LiveOut ||
-		slices.ContainsFunc(prints, func(t dataflow.Touch) bool { return t.Depth(loop) < 0 }) ||
+	all := len(prints)
+	prints = slices.DeleteFunc(prints, func(t dataflow.Touch) bool { return t.Depth(loop) < 0 })
+	shared := len(prints) < all
+	if array.Rows != nil || array.Private > 0 || array.Class == scop.Register && array.LiveOut || shared && array.Class != scop.Original ||
 		slices.ContainsFunc(accessesTo(array, prints), func(access *scop.Access) bool { return !access.Exact }) {
 		return nil
 	}
@@ -52,13 +54,20 @@ func FindScratch(a *isl.Arena, s *scop.Scop, prints []dataflow.Touch, loop *scop
 	if !x.initial.Range().Intersect(written.Range()).IntersectParams(context).IsEmpty() {
 		return nil
 	}
-	if x.final = killed; !array.LiveOut {
+	if x.final = killed; !array.LiveOut && !shared {
 		return x
 	}
 	for _, t := range sure {
 		killed = killed.Union(x.byIteration(t, t.Cells)).Coalesce()
 	}
-	if x.final = killed.IntersectDomain(written.Domain().Lexmax()); !written.Range().IntersectParams(context).IsSubset(x.final.Range()) {
+	// What else touches the array may do so after each run of the loop.
+	outer := 0
+	if shared {
+		outer = x.depth - 1
+	}
+	last := written.Domain().ToMapRange().MoveDims(isl.In, 0, isl.Out, 0, outer).Lexmax().Wrap().Flatten()
+	byRun := func(cells isl.Map) isl.Map { return cells.ProjectOut(isl.In, outer, x.depth-outer) }
+	if x.final = killed.IntersectDomain(last); !byRun(written).IntersectParams(context).IsSubset(byRun(x.final)) {
 		return nil
 	}
 	return x
