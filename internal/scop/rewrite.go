@@ -2,6 +2,7 @@ package scop
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/polly-go/polly-go/internal/base/isl"
 	"github.com/polly-go/polly-go/ir"
@@ -137,4 +138,35 @@ func (s *Scop) IsTuned() bool {
 		}
 	}
 	return slices.ContainsFunc(s.Arrays, func(array *Array) bool { return array.Private > 0 })
+}
+
+// AddAfter gives a new statement a name, the instances of another, and a place right after that.
+// Its accesses still bear the other's name.
+func (s *Scop) AddAfter(leaf *Leaf, st *Stmt, suffix string) {
+	st.Name = unusedName(leaf.Stmt+suffix, func(name string) bool { return s.Stmt(name) != nil })
+	rename := func(text isl.Text) isl.Text {
+		return isl.Text(strings.ReplaceAll(string(text), " "+leaf.Stmt+"[", " "+st.Name+"["))
+	}
+	st.Body.Name, st.Domain, st.Inputs = st.Name, rename(st.Domain), slices.Clone(st.Inputs)
+	for _, access := range st.Accesses {
+		access.Original, access.Latest = rename(access.Original), rename(access.Latest)
+	}
+	for i := range st.Inputs {
+		st.Inputs[i].Index = st.Inputs[i].Index.withTexts(rename)
+	}
+	s.Stmts = slices.Insert(slices.Clip(s.Stmts), slices.Index(s.Stmts, s.Stmt(leaf.Stmt))+1, st)
+	s.Schedule.insertAfter(leaf, &Leaf{Stmt: st.Name, Time: rename(leaf.Time)})
+}
+
+// withTexts returns a copy of an expression, which may be nil, with other texts for isl.
+func (e *Expr) withTexts(edit func(isl.Text) isl.Text) *Expr {
+	if e == nil {
+		return nil
+	}
+	edited := *e
+	edited.Text, edited.Args = edit(e.Text), nil
+	for _, arg := range e.Args {
+		edited.Args = append(edited.Args, arg.withTexts(edit))
+	}
+	return &edited
 }

@@ -33,6 +33,7 @@ const (
 	deadInstances     removal = "dead-instances"
 	emptyStatements   removal = "empty-statements"
 	twinStatements    removal = "twin-statements"
+	detachedTotals    removal = "detached-totals"
 )
 
 // maxRounds stops the rare model that sheds one more iteration of a loop in each round.
@@ -67,7 +68,7 @@ func run(job *pipeline.Job) error {
 		return nil
 	}
 	s := &simplifier{Analysis: dataflow.Analyze(job.Arena, job.Scop), quick: job.Options["quick"] != 0, counts: map[removal]int{}}
-	steps := []func(){s.removeEmpty, s.removeRedundant, s.coalesce, s.removeUnobserved, s.removeOverwritten, s.joinTwins, s.joinStores}
+	steps := []func(){s.removeEmpty, s.removeRedundant, s.coalesce, s.removeUnobserved, s.removeOverwritten, s.joinTwins, s.joinStores, s.detachTotals}
 	// The fixed point is reached when every step has had its turn since the last edit.
 	for turn, idle := 0, 0; idle < len(steps) && turn < maxRounds*len(steps); turn++ {
 		before := s.edits
@@ -137,7 +138,7 @@ func (s *simplifier) report(job *pipeline.Job) {
 	var done []string
 	for _, what := range []removal{
 		redundantWrites, overwrittenWrites, coalescedWrites, emptyAccesses,
-		deadAccesses, deadInstructions, deadInstances, emptyStatements, twinStatements,
+		deadAccesses, deadInstructions, deadInstances, emptyStatements, twinStatements, detachedTotals,
 	} {
 		if n := s.counts[what]; n > 0 {
 			s.Scop.Count("simplify."+string(what), n)

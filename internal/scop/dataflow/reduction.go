@@ -56,12 +56,13 @@ func Updates(a *isl.Arena, s *scop.Scop) UpdateList {
 // Commute reports whether a dependence between two accesses may be reversed, since both belong to
 // reorderable updates with one operator. After reversing it, call [DropWrapFlags].
 func (l UpdateList) Commute(from, to *scop.Access) bool {
-	first, second := l.find(from), l.find(to)
+	first, second := l.Of(from), l.Of(to)
 	return first != nil && second != nil && first.Reorderable && second.Reorderable &&
 		first.Operator == second.Operator && (!first.OfMagnitudes && !second.OfMagnitudes || first == second) && from.ValueType().Equal(to.ValueType())
 }
 
-func (l UpdateList) find(access *scop.Access) *Reduction {
+// Of returns the update that an access belongs to, or nil.
+func (l UpdateList) Of(access *scop.Access) *Reduction {
 	if i := slices.IndexFunc(l, func(r Reduction) bool { return r.Owns(access, access) }); i >= 0 {
 		return &l[i]
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/polly-go/polly-go/internal/base/isl"
 	"github.com/polly-go/polly-go/internal/scop"
+	"github.com/polly-go/polly-go/internal/scop/cost"
 	"github.com/polly-go/polly-go/internal/scop/dataflow"
 )
 
@@ -126,8 +127,21 @@ func (n *nest) dependence(from, to *piece, chosen func(x, y *scop.Access) bool) 
 	}
 	// Apart, statements that pass a scalar within one iteration would need an array for it.
 	sameLoops := shared == len(from.Loops) && shared == len(to.Loops)
-	glued := scalar && sameLoops && shared > 0 || forbidsDistribution(from.Stmt, to.Stmt)
+	glued := scalar && sameLoops && shared > 0 && !n.totals(to.statement, from.statement) || forbidsDistribution(from.Stmt, to.Stmt)
 	return (&dependence{glued: glued}).restricted(from, to, ordered)
+}
+
+// totals reports whether st only adds up, or picks among, what a sweep in place has computed in rows. That is worth an array.
+func (n *nest) totals(st, sweep *statement) bool {
+	updates := func(st *statement, test func(*cost.Ref) bool) bool {
+		return slices.ContainsFunc(st.box.Refs, func(w *cost.Ref) bool {
+			return w.Write && test(w) && slices.ContainsFunc(st.box.Refs, func(r *cost.Ref) bool { return !r.Write && r.Array == w.Array })
+		})
+	}
+	last := len(st.Loops) - 1
+	isFixed := func(r *cost.Ref) bool { return !r.Uses.Has(last) && !r.Uses.Has(last-1) }
+	return last > 0 && updates(st, isFixed) && !slices.ContainsFunc(st.box.Refs, func(r *cost.Ref) bool { return r.Write && !isFixed(r) }) &&
+		updates(sweep, func(r *cost.Ref) bool { return r.Uses.Has(last) && !n.scalars[r.Array] })
 }
 
 // passesScalar reports whether t touches a scalar that no deeper loop uses.

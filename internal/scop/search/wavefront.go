@@ -13,7 +13,7 @@ import (
 // waveInLanes runs the rows of a recurrence in two dimensions in the lanes of vectors, as [spmd.Wave] describes.
 func waveInLanes(s *site, c *choice) {
 	l := s.start.Loop
-	if l == nil || l.Source == nil || s.g.depth() != 2 || s.strip > 0 || !s.isCyclic() || s.hasParallelAxis() || !s.costs.ExactVectors ||
+	if l == nil || l.Source == nil || s.g.depth() != 2 || !s.isCyclic() || s.hasParallelAxis() || !s.costs.ExactVectors ||
 		slices.ContainsFunc(s.outer, func(outer *looptree.Loop) bool { return outer.Lanes() > 1 }) {
 		return
 	}
@@ -31,7 +31,7 @@ func waveInLanes(s *site, c *choice) {
 	}
 	const mostLanes = 32
 	best, heaviest := s.choose(), s.g.heaviest()
-	for width := lanes; r.Wave != nil && width <= min(4*lanes, mostLanes); width *= 2 {
+	for width := lanes; r.Wave != nil && width <= min(4*lanes, mostLanes) && s.strip%int64(width) == 0; width *= 2 {
 		best.offer(s.draft().do(moves.Vectorize{Loop: l.Rows[heaviest.index].Name, Lanes: width, Ordered: true}), 1.02)
 	}
 	c.offer(best.draft, margin)

@@ -274,3 +274,12 @@ func Picks(in *ir.Instr) bool {
 		ir.Load, ir.Store, ir.Br, ir.Ret, ir.Phi, ir.Select, ir.ICmp, ir.FCmp, ir.FNeg, ir.Freeze, ir.And, ir.Or, ir.Trunc, ir.SExt, ir.ZExt,
 	}, in.Op) || slices.Contains([]string{"fabs", "minnum", "maxnum", "minimum", "maximum", "smin", "smax", "umin", "umax"}, effect.Intrinsic(in))
 }
+
+// Following returns what depends on some instructions within one instance of st, which must fit into lanes.
+func Following(st *scop.Stmt, starts ...*ir.Instr) Ordered {
+	c := &Closure{flows: map[*scop.Stmt]*Flow{}, ordered: Ordered{}}
+	c.add(st)
+	c.mark(starts...)
+	c.close()
+	return c.ordered
+}

@@ -80,9 +80,7 @@ func (f *waveFinder) pairUp(twins []*dataflow.Touch, partners map[[2]int]*scop.A
 // extremeOf returns the operator if some twins do nothing but lower or raise one number that nothing else in the loop uses.
 func (f *waveFinder) extremeOf(twins []*dataflow.Touch, updates dataflow.UpdateList) dataflow.Operator {
 	t := twins[0]
-	i := slices.IndexFunc(updates, func(r dataflow.Reduction) bool { return r.Owns(t.Access, t.Access) })
-	if i < 0 || updates[i].Store.Mode != scop.MustWrite || !updates[i].Reorderable ||
-		!slices.Contains([]dataflow.Operator{"smin", "smax", "umin", "umax", "minnum", "maxnum"}, updates[i].Operator) {
+	if !IsExtreme(updates, t.Access) {
 		return ""
 	}
 	cells, count := t.Prefix(f.depth).Reverse().ApplyRange(t.Cells), 0
@@ -94,7 +92,14 @@ func (f *waveFinder) extremeOf(twins []*dataflow.Touch, updates dataflow.UpdateL
 	if count != 2*len(twins) || !cells.IsSingleValued() || slices.ContainsFunc(twins, func(twin *dataflow.Touch) bool { return twin.Array != t.Array }) {
 		return ""
 	}
-	return updates[i].Operator
+	return updates.Of(t.Access).Operator
+}
+
+// IsExtreme reports whether an access belongs to an update that keeps the least or the greatest, in any order.
+func IsExtreme(updates dataflow.UpdateList, access *scop.Access) bool {
+	r := updates.Of(access)
+	return r != nil && r.Store.Mode == scop.MustWrite && r.Reorderable &&
+		slices.Contains([]dataflow.Operator{"smin", "smax", "umin", "umax", "minnum", "maxnum"}, r.Operator)
 }
 
 // follow finds the write of an inner loop that comes last before some twins touch their cells. It reports false unless
