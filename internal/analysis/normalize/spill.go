@@ -30,7 +30,7 @@ func copyable(fn *flow.Func, l *cfg.Loop) (size int) {
 // other than by a PHI. Copies of its body can then be linked in any way. It returns the variable of each
 // PHI of the header, and the load that has taken its place.
 func (e *editor) spill(fn *flow.Func, l *cfg.Loop) (slots, loads map[*ir.Instr]*ir.Instr) {
-	e.spillLiveOuts(fn, l)
+	e.spillLiveOuts(fn, l, func(*ir.Instr) bool { return true })
 	slots, loads = map[*ir.Instr]*ir.Instr{}, map[*ir.Instr]*ir.Instr{}
 	replaced := map[ir.Value]ir.Value{}
 	phis := slices.Clone(cfg.Phis(l.Header))
@@ -59,7 +59,7 @@ func withoutScopes(meta []ir.Attachment) []ir.Attachment {
 	})
 }
 
-func (e *editor) spillLiveOuts(fn *flow.Func, l *cfg.Loop) {
+func (e *editor) spillLiveOuts(fn *flow.Func, l *cfg.Loop, wanted func(*ir.Instr) bool) {
 	slots := map[ir.Value]*ir.Instr{}
 	for _, user := range slices.Collect(e.f.Instrs) {
 		i := -1
@@ -68,7 +68,7 @@ func (e *editor) spillLiveOuts(fn *flow.Func, l *cfg.Loop) {
 			if i++; user.Op == ir.Phi {
 				at = user.Targets[i].Terminator()
 			}
-			if fn.Loops.Holds(l, at.Block) || !definedIn(fn, l, *operand) {
+			if fn.Loops.Holds(l, at.Block) || !definedIn(fn, l, *operand) || !wanted((*operand).(*ir.Instr)) {
 				continue
 			}
 			def := (*operand).(*ir.Instr)

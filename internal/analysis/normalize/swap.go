@@ -6,6 +6,7 @@ import (
 	"github.com/polly-go/polly-go/internal/analysis/cfg"
 	"github.com/polly-go/polly-go/internal/analysis/effect"
 	"github.com/polly-go/polly-go/internal/analysis/flow"
+	"github.com/polly-go/polly-go/internal/analysis/promote"
 	"github.com/polly-go/polly-go/ir"
 )
 
@@ -32,7 +33,9 @@ type swap struct {
 // unswap gives one such loop a copy of its body for each turn, in which the pointers are fixed.
 // It reports whether there was one.
 func (e *editor) unswap() bool {
-	if !slices.ContainsFunc(e.f.Blocks, func(b *ir.Block) bool { return slices.ContainsFunc(cfg.Phis(b), takesNeighbour) }) {
+	if !slices.ContainsFunc(e.f.Blocks, func(b *ir.Block) bool {
+		return slices.ContainsFunc(cfg.Phis(b), func(phi *ir.Instr) bool { return phi.Typ.Kind == ir.Pointer && takesNeighbour(phi) })
+	}) {
 		return false
 	}
 	fn := flow.New(e.m, e.f)
@@ -46,7 +49,7 @@ func (e *editor) unswap() bool {
 }
 
 func takesNeighbour(phi *ir.Instr) bool {
-	return phi.Typ.Kind == ir.Pointer && slices.ContainsFunc(phi.Args, func(v ir.Value) bool {
+	return slices.ContainsFunc(phi.Args, func(v ir.Value) bool {
 		other, ok := v.(*ir.Instr)
 		return ok && other != phi && other.Op == ir.Phi && other.Block == phi.Block
 	})
@@ -86,7 +89,9 @@ func (s *swap) findBody() bool {
 			return false
 		}
 	}
-	s.body = slices.DeleteFunc(slices.Clone(s.Blocks), func(b *ir.Block) bool { return !s.Dominates(start, b) || s.Dominates(latch, b) })
+	s.body = slices.DeleteFunc(slices.Clone(s.Blocks), func(b *ir.Block) bool {
+		return !s.Loops.Holds(s.loop, b) || !s.Dominates(start, b) || s.Dominates(latch, b)
+	})
 	outside := func(b *ir.Block) bool { return !slices.Contains(s.body, b) }
 	if slices.ContainsFunc(s.body, func(b *ir.Block) bool { return b != start && slices.ContainsFunc(s.Preds(b), outside) }) {
 		return false
@@ -94,7 +99,7 @@ func (s *swap) findBody() bool {
 	copied, size, needed := s.copiedInstrs(), 0, false
 	for in := range s.IR.Instrs {
 		if kind := effect.Of(s.Module, in); copied[in] {
-			if size++; in.Opaque != nil || kind == effect.Convergent || s.Loops.Holds(s.loop, in.Block) && !kind.Movable() && kind != effect.Marker {
+			if size++; in.Opaque != nil || kind == effect.Convergent || !kind.Movable() && kind != effect.Marker {
 				return false
 			}
 		}
@@ -102,7 +107,7 @@ func (s *swap) findBody() bool {
 		for operand := range in.Operands {
 			def, _ := (*operand).(*ir.Instr)
 			needed = needed || copied[in] && s.next[def] != nil && def.Typ.Kind == ir.Pointer
-			if copied[def] && !copied[in] && (in.Op != ir.Phi || outside(in.Targets[i])) {
+			if copied[def] && !copied[in] && s.Loops.Holds(s.loop, in.Block) && (in.Op != ir.Phi || outside(in.Targets[i])) {
 				return false
 			}
 			i++
@@ -123,7 +128,7 @@ func (s *swap) copiedInstrs() map[*ir.Instr]bool {
 
 // counts reports whether in steps a counter in the header, as in Rust's loops. All turns share it.
 func (s *swap) counts(in *ir.Instr) bool {
-	if in.Op != ir.Add && in.Op != ir.Sub {
+	if in.Op != ir.Add && in.Op != ir.Sub && in.Op != ir.GetElementPtr || len(in.Args) != 2 {
 		return false
 	}
 	phi := instr(in.Args[0], ir.Phi)
@@ -133,14 +138,15 @@ func (s *swap) counts(in *ir.Instr) bool {
 
 func (s *swap) apply(e *editor) {
 	header, latch, i64 := s.loop.Header, s.loop.Latches[0], ir.IntType(64)
-	enter := s.Preheader(s.loop)
+	enter, copied := s.Preheader(s.loop), s.copiedInstrs()
+	e.spillLiveOuts(s.Func, s.loop, func(def *ir.Instr) bool { return copied[def] })
 	// choice ends up between the header and the first block of the body.
 	var choice *ir.Block
 	if s.testsFirst() {
 		choice = e.funnel([]*ir.Block{header}, s.body[0], "turn")
 		choice.Instrs = choice.Instrs[:len(choice.Instrs)-1]
 	} else {
-		copied := s.copiedInstrs()
+		copied = s.copiedInstrs()
 		own := slices.DeleteFunc(slices.Clone(header.Instrs), func(in *ir.Instr) bool { return !copied[in] })
 		header.Instrs = append(slices.DeleteFunc(header.Instrs, func(in *ir.Instr) bool { return copied[in] }), own...)
 		choice, s.body[0] = header, e.splitBefore(own[0])
@@ -163,6 +169,7 @@ func (s *swap) apply(e *editor) {
 		}
 	}
 	e.flush()
+	promote.Slots(e.f)
 }
 
 // valuesIn returns what the PHIs are in turn n.
