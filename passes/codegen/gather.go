@@ -42,7 +42,7 @@ func (x *instance) gather(load *ir.Instr, mask laneMask) ir.Value {
 	for _, candidate := range candidates {
 		x.Aside(func() {
 			stride, regular := (&address{x, map[*ir.Instr]ir.Value{choice: candidate}, nil}).cell(load, load.Args[0]).stride()
-			dense = dense && regular && x.isDense(stride, load.Typ)
+			dense = dense && regular && (stride == 0 || x.isDense(stride, load.Typ))
 		})
 	}
 	if !dense {
@@ -52,7 +52,7 @@ func (x *instance) gather(load *ir.Instr, mask laneMask) ir.Value {
 	for _, candidate := range candidates {
 		a := &address{x, map[*ir.Instr]ir.Value{choice: candidate}, nil}
 		lanes := x.Both(mask.bits, x.Compare("eq", x.value(choice), x.wide(x.recompute(candidate))))
-		if part := x.load(a.cell(load, load.Args[0]), load.Typ, laneMask{lanes, true, true}, nil); v == nil {
+		if part := x.wide(x.load(a.cell(load, load.Args[0]), load.Typ, laneMask{lanes, true, true}, nil)); v == nil {
 			v = part
 		} else {
 			v = x.Select(lanes, part, v)
@@ -152,6 +152,11 @@ func (s spread) isRegular() bool {
 	return regular
 }
 
+func (s spread) isFlat() bool {
+	stride, regular := cell{offsets: s}.stride()
+	return regular && stride == 0
+}
+
 // extended returns the integer v, extended to 64 bits. Arithmetic that cannot wrap is done after the
 // extension, which is right for each lane that is on. If anywhere is set, v is a formula.
 func (a *address) extended(v ir.Value, unsigned, anywhere bool) spread {
@@ -218,6 +223,10 @@ func (a *address) distributed(in *ir.Instr, unsigned, anywhere bool) spread {
 		}
 	case in.Op == ir.Mul && constant:
 		return a.sum(a.same(emit.Number(0)), operand(0), n)
+	case in.Op == ir.Mul:
+		if x, y := operand(0), operand(1); x.isFlat() && y.isFlat() {
+			return a.same(a.WrappingProduct(x[0], y[0]))
+		}
 	case in.Op == ir.Shl && constant && 0 <= n && n < 32:
 		return a.sum(a.same(emit.Number(0)), operand(0), 1<<n)
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/polly-go/polly-go/internal/analysis/alias"
+	"github.com/polly-go/polly-go/internal/analysis/effect"
 	"github.com/polly-go/polly-go/ir"
 )
 
@@ -16,15 +17,29 @@ func IsAddressArithmetic(in *ir.Instr) bool {
 const maxCandidates = 3
 
 // Candidates returns the few values among which a PHI or a select chooses, if all can be computed anywhere.
-func Candidates(in *ir.Instr) []ir.Value {
-	args := in.Args
-	if in.Op == ir.Select {
-		args = args[1:]
+// Each may be a choice again, as where a subscript is clamped at the border.
+func Candidates(in *ir.Instr) (candidates []ir.Value) {
+	for _, v := range alternatives(in) {
+		more := []ir.Value{v}
+		if inner, computed := v.(*ir.Instr); computed && inner.Op != ir.Phi && alternatives(inner) != nil {
+			more = alternatives(inner)
+		}
+		candidates = append(candidates, more...)
 	}
-	if in.Op != ir.Select && in.Op != ir.Phi || len(args) > maxCandidates || slices.ContainsFunc(args, func(v ir.Value) bool { return !isFormula(v) }) {
+	if len(candidates) > maxCandidates || slices.ContainsFunc(candidates, func(v ir.Value) bool { return !isFormula(v) }) {
 		return nil
 	}
-	return args
+	return candidates
+}
+
+func alternatives(in *ir.Instr) []ir.Value {
+	switch name := effect.Intrinsic(in); {
+	case in.Op == ir.Select:
+		return in.Args[1:]
+	case in.Op == ir.Phi, name == "smin", name == "smax":
+		return in.Args
+	}
+	return nil
 }
 
 // isFormula reports whether v is integer arithmetic on the inputs of the statement.
@@ -58,8 +73,13 @@ func (d *Divergence) SlopeOf(v ir.Value, layout *ir.Layout, params map[ir.Value]
 	}
 	of := func(v ir.Value) Slope { return d.SlopeOf(v, layout, params) }
 	if candidates := Candidates(in); candidates != nil {
-		first := of(candidates[0])
-		return Slope{first.Step, first.Irregular || slices.ContainsFunc(candidates, func(v ir.Value) bool { return of(v) != first }), len(candidates)}
+		// One that all lanes share is loaded once.
+		moving := slices.DeleteFunc(slices.Clone(candidates), func(v ir.Value) bool { return of(v).IsFlat() })
+		if len(moving) == 0 {
+			return Slope{Choices: len(candidates)}
+		}
+		first := of(moving[0])
+		return Slope{first.Step, first.Irregular || slices.ContainsFunc(moving, func(v ir.Value) bool { return of(v) != first }), len(candidates)}
 	}
 	n, constant := int64(0), false
 	if len(in.Args) == 2 {
@@ -83,6 +103,11 @@ func (d *Divergence) SlopeOf(v ir.Value, layout *ir.Layout, params map[ir.Value]
 		return of(in.Args[0]).Plus(of(in.Args[1]), -1)
 	case in.Op == ir.Mul && constant:
 		return Slope{}.Plus(of(in.Args[0]), n)
+	case in.Op == ir.Mul:
+		// The row that data picks, times its length.
+		if x, y := of(in.Args[0]), of(in.Args[1]); x.Step == 0 && y.Step == 0 {
+			return x.Plus(y, 0)
+		}
 	case in.Op == ir.Shl && constant && 0 <= n && n < 32:
 		return Slope{}.Plus(of(in.Args[0]), 1<<n)
 	}

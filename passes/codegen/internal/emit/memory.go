@@ -29,11 +29,12 @@ func (b *Builder) Slot(t *ir.Type) *ir.Instr {
 	return slot
 }
 
-// PinnedSlot is Slot for one that stays in memory.
+// PinnedSlot is Slot for one that stays in memory. It starts as zeros, since what the stack happens to hold is mostly
+// subnormal as a float, and slow to compute with.
 func (b *Builder) PinnedSlot(t *ir.Type) *ir.Instr {
 	slot := b.Slot(t)
 	entry := slot.Block
-	touch := &ir.Instr{Op: ir.Load, Name: b.Name(), Typ: t, Flags: ir.Attrs{"volatile"}, Args: []ir.Value{slot}, Block: entry}
+	touch := &ir.Instr{Op: ir.Store, Typ: ir.VoidType(), Flags: ir.Attrs{"volatile"}, Args: []ir.Value{ir.Zero(t), slot}, Block: entry}
 	entry.Instrs = slices.Insert(entry.Instrs, 1, touch)
 	return slot
 }
