@@ -122,7 +122,9 @@ func generate(a *isl.Arena, u *pipeline.Unit, s *scop.Scop, prefix string) (c *c
 			})
 		}
 	}
-	r.loops = nest.Build(a, s)
+	if r.loops = nest.Build(a, s); nest.Idles(r.loops) {
+		return nil, &refusal{reason: boundsTooLarge, message: "a loop would have no bound but that of its counter's type"}
+	}
 	b := r.startCall(prefix)
 	if canProbe(u) {
 		if r.probe, err = newProbe(b, u, r.site(u)); err != nil {

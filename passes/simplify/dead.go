@@ -50,7 +50,7 @@ func (s *simplifier) removeUnobserved() {
 }
 
 // deadWrite says how to count a write that nothing sees.
-func (s *simplifier) deadWrite(write *scop.Access) removal {
+func (s *simplifier) deadWrite(write *scop.Access) edit {
 	if slices.ContainsFunc(s.Of(write), func(t *dataflow.Touch) bool { return t.Array.LiveOut }) {
 		return overwrittenWrites
 	}

@@ -20,20 +20,20 @@ const (
 	writeKept  remark.Reason = "write-kept"
 )
 
-// A removal is one kind of thing that the pass removes, named as in the statistics.
-type removal string
+// An edit is one kind of thing that the pass removes or rearranges, named as in the statistics.
+type edit string
 
 const (
-	redundantWrites   removal = "redundant-writes"
-	overwrittenWrites removal = "overwritten-writes"
-	coalescedWrites   removal = "coalesced-writes"
-	emptyAccesses     removal = "empty-accesses"
-	deadAccesses      removal = "dead-accesses"
-	deadInstructions  removal = "dead-instructions"
-	deadInstances     removal = "dead-instances"
-	emptyStatements   removal = "empty-statements"
-	twinStatements    removal = "twin-statements"
-	detachedTotals    removal = "detached-totals"
+	redundantWrites   edit = "redundant-writes"
+	overwrittenWrites edit = "overwritten-writes"
+	coalescedWrites   edit = "coalesced-writes"
+	emptyAccesses     edit = "empty-accesses"
+	deadAccesses      edit = "dead-accesses"
+	deadInstructions  edit = "dead-instructions"
+	deadInstances     edit = "dead-instances"
+	emptyStatements   edit = "empty-statements"
+	twinStatements    edit = "twin-statements"
+	detachedTotals    edit = "detached-totals"
 )
 
 // maxRounds stops the rare model that sheds one more iteration of a loop in each round.
@@ -57,8 +57,8 @@ func New() *pipeline.Pass {
 type simplifier struct {
 	*dataflow.Analysis
 	quick  bool
-	counts map[removal]int
-	// edits counts all removals.
+	counts map[edit]int
+	// edits counts those of all kinds.
 	edits int
 }
 
@@ -67,7 +67,7 @@ func run(job *pipeline.Job) error {
 		job.Remark(remark.Remark{Kind: remark.Missed, Reason: remark.AlreadyScheduled, Message: "not simplified: the loops are already scheduled"})
 		return nil
 	}
-	s := &simplifier{Analysis: dataflow.Analyze(job.Arena, job.Scop), quick: job.Options["quick"] != 0, counts: map[removal]int{}}
+	s := &simplifier{Analysis: dataflow.Analyze(job.Arena, job.Scop), quick: job.Options["quick"] != 0, counts: map[edit]int{}}
 	steps := []func(){s.removeEmpty, s.removeRedundant, s.coalesce, s.removeUnobserved, s.removeOverwritten, s.joinTwins, s.joinStores, s.detachTotals}
 	// The fixed point is reached when every step has had its turn since the last edit.
 	for turn, idle := 0, 0; idle < len(steps) && turn < maxRounds*len(steps); turn++ {
@@ -83,7 +83,7 @@ func run(job *pipeline.Job) error {
 	return nil
 }
 
-func (s *simplifier) count(what removal, n int) {
+func (s *simplifier) count(what edit, n int) {
 	s.counts[what] += n
 	s.edits += n
 }
@@ -136,18 +136,23 @@ func (s *simplifier) restrict(st *scop.Stmt, access *scop.Access, keep isl.Set) 
 
 func (s *simplifier) report(job *pipeline.Job) {
 	var done []string
-	for _, what := range []removal{
+	for _, what := range []edit{
 		redundantWrites, overwrittenWrites, coalescedWrites, emptyAccesses,
-		deadAccesses, deadInstructions, deadInstances, emptyStatements, twinStatements, detachedTotals,
+		deadAccesses, deadInstructions, deadInstances, emptyStatements, twinStatements,
 	} {
 		if n := s.counts[what]; n > 0 {
 			s.Scop.Count("simplify."+string(what), n)
 			done = append(done, fmt.Sprintf("%s (%d)", strings.ReplaceAll(string(what), "-", " "), n))
 		}
 	}
-	if len(done) > 0 {
+	if n := s.counts[detachedTotals]; n > 0 {
+		s.Scop.Count("simplify."+string(detachedTotals), n)
+	}
+	if s.edits > 0 {
 		s.Scop.Changed = true
 		s.Scop.RemoveUnusedStorage(s.Arena)
+	}
+	if len(done) > 0 {
 		job.Remark(remark.Remark{Kind: remark.Passed, Reason: simplified, Message: "removed " + strings.Join(done, ", ")})
 	}
 	for _, t := range s.keptStoreBacks() {

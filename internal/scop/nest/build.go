@@ -23,6 +23,8 @@ type builder struct {
 	// byName finds a run by its name in the AST. Each leaf is a statement of its own there.
 	byName  map[string]*dataflow.Run
 	targets map[*dataflow.Run][][]target
+	// separate asks for a loop over each range of a domain that has several, at any depth.
+	separate bool
 	// explain asks for the dependences of every loop, and for what only people need.
 	explain    bool
 	kinds      map[*scop.Node]loopKind
@@ -50,7 +52,22 @@ func build(a *isl.Arena, s *scop.Scop, explain bool) []*Node {
 	}
 	// A larger context is always right, and a convex one keeps the loops simple.
 	hull := b.context.RemoveDivs().UnshiftedSimpleHull().ToSet()
-	return b.nodes(b.schedule(b.runs, 0, 0, hull).Generate(hull), false)
+	generate := func() []*Node { return b.nodes(b.schedule(b.runs, 0, 0, hull).Generate(hull), false) }
+	nodes := generate()
+	if b.separate = Idles(nodes); b.separate {
+		return generate()
+	}
+	return nodes
+}
+
+// Idles reports whether some loop runs to the end of its type, and leaves it to a condition to find the iterations that count.
+// That is what isl makes of ranges whose hull has no other bound.
+func Idles(nodes []*Node) bool {
+	const manyBits = 26
+	return slices.ContainsFunc(nodes, func(n *Node) bool {
+		return Idles(n.Body) || Idles(n.Else) || n.Loop != nil && n.Loop.Last.Op == isl.OpInt && n.Loop.Last.Int.BitLen() > manyBits &&
+			!slices.ContainsFunc(n.Body, func(inner *Node) bool { return inner.If == nil })
+	})
 }
 
 func leafName(r *dataflow.Run) string { return "L" + strconv.Itoa(r.Index) }
@@ -96,7 +113,7 @@ func (b *builder) schedule(runs []*dataflow.Run, level, depth int, context isl.S
 	if innermost && ranges == 1 && node.Loop.Lanes() == 1 {
 		ranges = points(runs[0]).GistParams(context).Coalesce().NBasicSet()
 	}
-	return tree.Loop(times, innermost && ranges > 1 && ranges <= maxSeparated)
+	return tree.Loop(times, b.separate || innermost && ranges > 1 && ranges <= maxSeparated)
 }
 
 func (b *builder) nodes(asts []*isl.AST, insideParallel bool) []*Node {

@@ -153,3 +153,16 @@ func (g *generator) groups() []stmt {
 	each.step, each.inclusive = of(sizeQ), g.chance(70)
 	return []stmt{g.span(row, constant(0), of(sizeN), assignment{total, g.literal()}, each, assignment{g.at(g.arrayOfRank(1, 10), of(row)), total})}
 }
+
+// upwind returns loads from the row or the column that data picks, one of which is clamped at the border.
+func (g *generator) upwind() []stmt {
+	extents, axis, field := g.anyExtents(2), g.IntN(2), g.newArray(2, g.compute)
+	return g.pass(extents, false, func(at ...int) []stmt {
+		donor := lookup{variable: g.newVariable(), method: selected, source: g.point(g.arrayOfRank(2, 0), at...), limit: constant(1)}
+		donor.among = []index{of(at[axis]).plus(1 + g.IntN(2)), extents[axis].plus(g.IntN(3)), of(at[axis])}
+		picked := g.point(field, at...)
+		picked.element.subscripts[axis] = of(donor.variable)
+		source := g.combine(picked, pick(g.random, g.pointwise(0, at...), g.point(g.arrayOfRank(1, 0), donor.variable)))
+		return []stmt{donor.around(assignment{g.point(g.arrayOfRank(2, 0), at...), source})}
+	})
+}

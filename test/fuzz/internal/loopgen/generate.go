@@ -92,6 +92,8 @@ func allShapes() []shape {
 		{"divergent", (*generator).divergent, 5, 4},
 		{"lines", (*generator).lines, 1, 1},
 		{"solver", (*generator).blockLines, 1, 1},
+		{"arms", (*generator).arms, 1, 1},
+		{"upwind", (*generator).upwind, 1, 1},
 		{"channels", (*generator).channels, 2, 1},
 		{"windows", (*generator).windows, 1, 1},
 		{"long", (*generator).longBody, 1, 1},

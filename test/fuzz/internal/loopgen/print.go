@@ -275,6 +275,11 @@ func (w *printer) last(l loop, upper string) string {
 
 func (w *printer) lookup(l lookup) string {
 	typ := w.variables[l.variable].typ
+	if l.among != nil {
+		among := each(l.among, func(x index) string { return w.cast("i32", w.index(x)) })
+		picks := w.comparison(w.integerOf(w.value(l.source)), "<", "1")
+		return w.cast(typ, w.choice(picks, w.indexFunction("min", among[0], among[1]), among[2]))
+	}
 	if l.method == trusted {
 		return w.cast(typ, w.place(l.source))
 	}

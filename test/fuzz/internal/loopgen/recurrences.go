@@ -145,3 +145,19 @@ func (g *generator) blockLines() []stmt {
 	backward.downward = true
 	return g.grid([]int{line}, []index{of(sizeN)}, set, forward, backward)
 }
+
+// arms returns a branch on data whose arms pass elements to each other, forward or backward.
+func (g *generator) arms() []stmt {
+	extents := g.anyExtents(pick(g.random, 1, 1, 2))
+	arrays := []int{g.newArray(len(extents), g.compute)}
+	arrays = append(arrays, g.twin(arrays[0]), g.twin(arrays[0]))
+	return g.pass(extents, false, func(at ...int) []stmt {
+		near := func() value {
+			v := g.point(pick(g.random, arrays...), at...)
+			v.element.subscripts[len(at)-1].offset = pick(g.random, 0, 0, 1, 2)
+			return v
+		}
+		arm := func() []stmt { return []stmt{assignment{near(), g.damp(near(), g.pointwise(0, at...))}} }
+		return []stmt{branch{condition{"<", g.point(g.arrayOfRank(len(at), 0), at...), g.pointwise(0, at...)}, arm(), arm()}}
+	})
+}

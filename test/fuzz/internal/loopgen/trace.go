@@ -188,6 +188,12 @@ func (t *trace) call(c call) {
 // lookup tries the least and the greatest value, which is enough since the variable is only used in sums.
 func (t *trace) lookup(l lookup) {
 	t.value(&l.source)
+	if l.among != nil {
+		for _, t.values[l.variable] = range []int{min(t.index(&l.among[0]), t.index(&l.among[1])), t.index(&l.among[2])} {
+			t.doubtful(l.body)
+		}
+		return
+	}
 	if l.method >= tabled && l.source.index != nil {
 		t.values[l.variable] = table()[t.index(l.source.index)&(tableLength-1)]
 		t.block(l.body)

@@ -165,7 +165,9 @@ type lookup struct {
 	method   method
 	source   value
 	limit    index
-	body     []stmt
+	// among, if set, takes the place of the method: data picks the lesser of the first two, or the third.
+	among []index
+	body  []stmt
 }
 
 // A method is how a lookup keeps below its limit.
