@@ -30,6 +30,21 @@ func (e *editor) fold() bool {
 	return decided || len(same) > 0
 }
 
+// foldFields reads the constant fields of a record that is built in place, as flang builds a descriptor with its strides.
+func (e *editor) foldFields() bool {
+	known := map[ir.Value]ir.Value{}
+	for in := range e.f.Instrs {
+		if in.Op != ir.ExtractValue || in.Typ.Kind != ir.Int || instr(in.Args[0], ir.InsertValue) == nil {
+			continue
+		}
+		if field, ok := member(e.m, in.Args[0], in.Indices).(*ir.Const); ok {
+			known[in] = field
+		}
+	}
+	promote.Replace(e.f, known)
+	return len(known) > 0
+}
+
 // takenEdge returns where a branch on a constant goes, or nil.
 func takenEdge(t *ir.Instr) *ir.Block {
 	if t.Op != ir.Br && t.Op != ir.Switch || len(t.Args) == 0 {

@@ -15,7 +15,8 @@ import (
 //
 //	for (q = 0; q < 2; q++) s += a[i + dx[q]];   ==>   s += a[i - 1]; s += a[i + 1];
 //
-// So is one that walks a pointer over a few values on the stack, as std::min({x, y, z}) does.
+// So is one that walks a pointer over a few values on the stack, as std::min({x, y, z}) does, or that goes through
+// the components of a local vector in space. Those then become variables.
 
 const (
 	maxTrips        = 32
@@ -27,7 +28,7 @@ func (e *editor) unrollShortLoop() bool {
 	users := cfg.Users(e.f)
 	fn := flow.New(e.m, e.f)
 	for _, l := range slices.Backward(fn.Loops.All) {
-		if l.Parent == nil && len(l.Children) == 0 || !e.walksSlot(fn, l) && !e.looksUpSubscripts(fn, l, users) && !comparesLetters(fn, l) {
+		if l.Parent == nil && len(l.Children) == 0 || !e.walksSlot(fn, l) && !e.indexesVector(fn, l) && !e.looksUpSubscripts(fn, l, users) && !comparesLetters(fn, l) {
 			continue
 		}
 		_, forbidden := source.Pragmas(e.m, l)["llvm.loop.unroll.disable"]
@@ -56,6 +57,31 @@ func (e *editor) walksSlot(fn *flow.Func, l *cfg.Loop) bool {
 		slot := instr(alias.Object(cfg.Incoming(phi, fn.Preheader(l))), ir.Alloca)
 		return slot != nil && e.isSmall(slot)
 	})
+}
+
+// indexesVector reports whether an innermost loop picks from a slot of a few numbers, which the loop around it sets.
+func (e *editor) indexesVector(fn *flow.Func, l *cfg.Loop) bool {
+	const components = 4
+	if l.Parent == nil || len(l.Children) > 0 || fn.Preheader(l) == nil {
+		return false
+	}
+	touches := func(l *cfg.Loop, test func(access, slot *ir.Instr) bool) bool {
+		return slices.ContainsFunc(l.Blocks, func(b *ir.Block) bool {
+			return slices.ContainsFunc(b.Instrs, func(in *ir.Instr) bool {
+				if in.Op != ir.Load && in.Op != ir.Store {
+					return false
+				}
+				slot := instr(alias.Object(in.Args[len(in.Args)-1]), ir.Alloca)
+				return slot != nil && test(in, slot)
+			})
+		})
+	}
+	return touches(l, func(access, slot *ir.Instr) bool {
+		base, _ := alias.Strip(e.m.Layout, access.Args[len(access.Args)-1])
+		size := alias.SlotSize(e.m.Layout, slot)
+		return base != slot && 0 < size && size <= components*8 &&
+			touches(l.Parent, func(other, its *ir.Instr) bool { return other.Op == ir.Store && its == slot })
+	}) && copyable(fn, l) > 0 && headerRuns(fn, l) <= components+1
 }
 
 // looksUpSubscripts reports whether an address depends on an entry of a constant table that l's counter chooses.

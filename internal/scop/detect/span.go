@@ -242,17 +242,22 @@ func (f *spanFinder) ofOperation(in *ir.Instr, at viewpoint) Span {
 	case ir.SDiv, ir.UDiv, ir.SRem, ir.URem:
 		return f.ofDivision(in.Op, arg(0), arg(1))
 	case ir.Call:
-		return f.ofExtreme(effect.Intrinsic(in), arg)
+		return f.ofExtreme(effect.Intrinsic(in), in.Typ.Bits, arg)
 	}
 	return Span{}
 }
 
-func (f *spanFinder) ofExtreme(name string, arg func(int) Span) Span {
+func (f *spanFinder) ofExtreme(name string, bits int, arg func(int) Span) Span {
 	switch name {
 	case "smin":
 		return arg(0).least(arg(1))
 	case "smax":
 		return arg(0).greatest(arg(1))
+	case "abs":
+		// Only the least number of a type has no magnitude in it.
+		if s := arg(0); s.Hi != nil && f.atLeast(s, scev.SignedRange(bits).Lo+1) {
+			return Span{Lo: number(0), Hi: s.hull(exactly(number(0)).minus(s)).Hi}
+		}
 	case "umin":
 		for i := range 2 {
 			if s := arg(1 - i); s.Hi != nil && f.natural(s) {
