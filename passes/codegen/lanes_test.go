@@ -60,3 +60,36 @@ func TestTheLinesOfABlockSolverRunInLanes(t *testing.T) {
 		t.Errorf("the lines are not in lanes:\n%s", remarks)
 	}
 }
+
+func TestEverydayIdiomsGetNewCode(t *testing.T) {
+	if !toolchain.HostHas("avx2") {
+		t.Skip("needs AVX2")
+	}
+	for _, c := range []struct {
+		source           string
+		flags, functions []string
+	}{
+		{"idioms.c", []string{"-march=x86-64-v3", "-ffp-contract=off", "-lm"},
+			[]string{"tiny_products", "sweep_with_residual", "both_directions", "swapped_torus", "weights_by_difference", "donor_rows"}},
+		{"idioms.rs", []string{"-Ctarget-cpu=x86-64-v3", "--edition=2021"}, []string{"swapped_vectors", "all_others"}},
+		{"idioms.f90", []string{"-march=x86-64-v3", "-ffp-contract=off"}, []string{"greatest_change", "nearest_images"}},
+	} {
+		t.Run(c.source, func(t *testing.T) {
+			t.Parallel()
+			newBuild(t, c.source, c.flags...).agrees(c.functions, "-no-trials")
+		})
+	}
+}
+
+func TestTinyAndLargeMatricesBothGetNewCode(t *testing.T) {
+	if !toolchain.HostHas("avx2") {
+		t.Skip("needs AVX2")
+	}
+	t.Parallel()
+	b := newBuild(t, "idioms.c", "-march=x86-64-v3", "-lm")
+	program, _ := b.wrapped("-instrument", "-no-trials", "-only=tiny_products")
+	// Of the six orders, four have versions of their own, and the last is large enough for the plan.
+	if times := timesOptimized(b.Run(program).Stderr, "tiny_products"); times < 5 {
+		t.Errorf("new code ran in %d calls of 6", times)
+	}
+}

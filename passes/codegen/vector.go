@@ -1,6 +1,7 @@
 package codegen
 
 import (
+	"math"
 	"slices"
 
 	"github.com/polly-go/polly-go/internal/analysis/effect"
@@ -49,6 +50,8 @@ func (x *instance) inLanesOf(in *ir.Instr, mask laneMask) ir.Value {
 		return x.compute(c)
 	case cost.IsLibraryRoot(x.site.Stmt, in):
 		return x.root(c, mask)
+	case cost.RoundingOf(in) != "":
+		return x.nearestInteger(c, mask)
 	case hasVectorForm(x.site.Stmt, in) && !x.shiftsThroughFloats(c):
 		x.widen(c, in, mask)
 		v := x.compute(c)
@@ -57,7 +60,28 @@ func (x *instance) inLanesOf(in *ir.Instr, mask laneMask) ir.Value {
 	case hasLibraryForm(in) && mask.bits == nil && !x.selfCheck:
 		return x.fromLibrary(c)
 	}
+	return x.oneByOne(c, mask)
+}
+
+func (x *instance) oneByOne(c *ir.Instr, mask laneMask) ir.Value {
 	return x.laneByLane(c, mask, c.Typ, func(result ir.Value) []ir.Value { return []ir.Value{result} })[0]
+}
+
+// nearestInteger rounds all lanes at once if all are small. What becomes of others is up to the library.
+func (x *instance) nearestInteger(call *ir.Instr, mask laneMask) ir.Value {
+	v, narrow := x.wide(call.Args[0]), ir.IntType(32)
+	if mask.bits != nil {
+		v = x.Fence(x.Select(mask.bits, v, ir.Zero(v.Type())))
+	}
+	// A comparison for order would raise "invalid" on a NaN even where the library does not.
+	word := ir.IntType(v.Type().Elem.Bits)
+	limit := map[int]int64{32: int64(math.Float32bits(1 << 30)), 64: int64(math.Float64bits(1 << 30))}[word.Bits]
+	magnitude := x.Cast(ir.BitCast, x.Intrinsic("llvm.fabs."+emit.Suffix(v.Type()), v.Type(), v), emit.Shaped(word, v.Type()))
+	large := x.Any(x.Freeze(x.Compare("sge", magnitude, x.wide(ir.IntConst(word, limit)))))
+	return x.Choose(large, func() ir.Value { return x.oneByOne(call, mask) }, func() ir.Value {
+		rounded := x.Intrinsic("llvm."+cost.RoundingOf(call)+"."+emit.Suffix(v.Type()), v.Type(), x.Fence(v))
+		return x.Cast(ir.SExt, x.Cast(ir.FPToSI, rounded, emit.Shaped(narrow, v.Type())), emit.Shaped(call.Typ, v.Type()))
+	})
 }
 
 // pairs returns the real and the imaginary parts of what a call gives.

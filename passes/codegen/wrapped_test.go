@@ -41,6 +41,9 @@ func (b *build) command(out string) []string {
 		return slices.Concat([]string{compiler, "-Copt-level=2", b.source}, b.flags,
 			[]string{"--crate-name", filepath.Base(out), "--crate-type", "bin", "--emit=link", "--out-dir", filepath.Dir(out)})
 	}
+	if language == toolchain.Fortran {
+		return slices.Concat([]string{compiler, "-O2", b.source, "-module-dir", b.Dir}, b.flags, []string{"-o", out})
+	}
 	return slices.Concat([]string{compiler, "-O2", b.source}, b.flags, []string{"-o", out})
 }
 

@@ -199,6 +199,8 @@ func timing(in *ir.Instr) (cycles, latency float64) {
 		case (name == "llvm.minnum" || name == "llvm.maxnum") && !in.Flags.Has("nnan") && !in.Flags.Has("fast"):
 			// x86 tests for a NaN, and blends.
 			return 3, 4
+		case RoundingOf(in) != "":
+			return 8, 12
 		case !elementwise:
 			return 60, 40
 		}

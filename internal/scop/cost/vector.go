@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/polly-go/polly-go/internal/analysis/effect"
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/ir"
 )
@@ -83,5 +84,13 @@ func runsLaneByLane(st *scop.Stmt, in *ir.Instr) bool {
 		return !constant || in.Typ.Bits > 32
 	}
 	_, elementwise := Elementwise(in)
-	return in.Op == ir.FRem || in.Call != nil && !elementwise && !IsLibraryRoot(st, in)
+	return in.Op == ir.FRem || in.Call != nil && !elementwise && !IsLibraryRoot(st, in) && RoundingOf(in) == ""
+}
+
+// RoundingOf returns the intrinsic that rounds as in does on its way to an integer, as Fortran's nint does; or "".
+func RoundingOf(in *ir.Instr) string {
+	if in.Call == nil || in.Typ.Bits < 32 {
+		return ""
+	}
+	return map[string]string{"lround": "round", "llround": "round", "lrint": "rint", "llrint": "rint"}[effect.Intrinsic(in)]
 }

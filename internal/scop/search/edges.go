@@ -69,7 +69,12 @@ func (n *nest) interior(along *looptree.Loop, inside []*looptree.Statement) []is
 	for _, named := range inside {
 		st := n.statements[named.Index]
 		// A window has plain bounds. With quotients of counters in them, one operation on the sets can take seconds.
-		if domain := st.Times.Domain(); !domain.RemoveDivsOfDims().IsSubset(domain) {
+		// Only the turns of swapped buffers do no harm.
+		domain := st.Times.Domain()
+		if along.Rows[st.index].Coord > 0 {
+			domain = domain.ProjectOut(isl.Out, 0, 1)
+		}
+		if !domain.RemoveDivsOfDims().IsSubset(domain) {
 			return nil
 		}
 		if c := along.Rows[st.index].Coord; c >= 0 {

@@ -166,3 +166,40 @@ func (g *generator) upwind() []stmt {
 		return []stmt{donor.around(assignment{g.point(g.arrayOfRank(2, 0), at...), source})}
 	})
 }
+
+// pairs returns forces among all other points, whose differences pass through a local vector.
+func (g *generator) pairs() []stmt {
+	i, j, components := g.newCounter(), g.newCounter(), constant(2+g.IntN(2))
+	places, square, vector := g.newArray(2, g.compute), value{scalar: new(0)}, g.newArray(1, g.compute)
+	if !g.bare {
+		vector = g.localArray(1, g.compute)
+	}
+	forces := g.twin(places)
+	along := func(body func(c int) stmt) stmt {
+		c := g.newCounter()
+		return g.span(c, constant(0), components, body(c))
+	}
+	pull := func(to int) stmt {
+		return along(func(c int) stmt {
+			return assignment{g.point(forces, to, c), g.accumulate(g.point(forces, to, c), g.damp(g.point(vector, c), square))}
+		})
+	}
+	pulls := []stmt{pull(i)}
+	if g.chance(30) {
+		pulls = append(pulls, pull(j))
+	}
+	if g.chance(40) {
+		pulls = []stmt{branch{condition: condition{"<", square, number("1")}, then: pulls}}
+	}
+	body := append([]stmt{
+		along(func(c int) stmt {
+			return assignment{g.point(vector, c), apply(subtract, g.point(places, j, c), g.point(places, i, c))}
+		}),
+		assignment{square, number("0")},
+		along(func(c int) stmt {
+			return assignment{square, apply(add, square, apply(multiply, g.point(vector, c), g.point(vector, c)))}
+		}),
+	}, pulls...)
+	others := branch{condition: condition{"!=", value{index: new(of(i))}, value{index: new(of(j))}}, then: body}
+	return g.grid([]int{i, j}, []index{of(sizeN), of(sizeN)}, others)
+}

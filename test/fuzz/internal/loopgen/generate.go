@@ -94,6 +94,7 @@ func allShapes() []shape {
 		{"solver", (*generator).blockLines, 1, 1},
 		{"arms", (*generator).arms, 1, 1},
 		{"upwind", (*generator).upwind, 1, 1},
+		{"pairs", (*generator).pairs, 1, 2},
 		{"channels", (*generator).channels, 2, 1},
 		{"windows", (*generator).windows, 1, 1},
 		{"long", (*generator).longBody, 1, 1},

@@ -25,6 +25,8 @@ const (
 	absolute
 	root
 	floor
+	// nearest rounds by way of an integer.
+	nearest
 	cosine
 	// square is a call of pow, which only an optimizing compiler makes a product.
 	square
@@ -98,6 +100,8 @@ func (o operator) ofReals() spelling {
 		return spelling{c: "__builtin_sqrt$F($1)", fortran: "sqrt($1)", rust: "$T::sqrt($1)"}
 	case floor:
 		return spelling{c: "__builtin_floor$F($1)", fortran: "aint($1)", rust: "$T::floor($1)"}
+	case nearest:
+		return spelling{c: "(($T)__builtin_lround$F($1))", fortran: "real(nint($1), kind($1))", rust: "$T::round($1)"}
 	case cosine:
 		return spelling{c: "__builtin_cos$F($1)", fortran: "cos($1)", rust: "$T::cos($1)"}
 	case square:

@@ -19,6 +19,7 @@ func realFormulas() []formula {
 		func(x func() value) value { return times(apply(add, x(), x()), "0.4") },
 		func(x func() value) value { return apply(add, apply(multiply, x(), x()), number("0.1")) },
 		func(x func() value) value { return over2(x(), x()) },
+		func(x func() value) value { return times(apply(nearest, times(x(), "2.5")), "0.4") },
 		func(x func() value) value { return apply(root, apply(absolute, x())) },
 		func(x func() value) value { return apply(choose, x(), x(), x(), number("0.3")) },
 		func(x func() value) value { return belowRoot(x(), x()) },

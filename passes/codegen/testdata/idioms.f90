@@ -1,0 +1,44 @@
+! A greatest change, and forces on vectors of three components with the nearest image.
+module kernels
+  implicit none
+contains
+  real(8) function greatest_change(new, old)
+    real(8), allocatable, intent(in) :: new(:, :), old(:, :)
+    greatest_change = maxval(abs(new - old))
+  end function
+
+  subroutine nearest_images(n, x, f)
+    integer, intent(in) :: n
+    real(8), intent(in) :: x(3, n)
+    real(8), intent(out) :: f(3, n)
+    real(8) :: d(3)
+    integer :: i, j
+    f = 0
+    do i = 1, n
+      do j = 1, n
+        if (i == j) cycle
+        d = x(:, i) - x(:, j)
+        d = d - nint(d)
+        f(:, i) = f(:, i) + d / (1 + sum(d * d))
+      end do
+    end do
+  end subroutine
+end module
+
+program main
+  use kernels
+  use ieee_arithmetic
+  implicit none
+  real(8), allocatable :: a(:, :), b(:, :)
+  integer :: n, i
+  n = 300 + command_argument_count()
+  a = reshape([(mod(i * 37, 101) / 8d0, i = 1, n * n)], [n, n])
+  b = transpose(a)
+  print '(z16)', greatest_change(a, b)
+  b(1:2, 1) = ieee_value(1d0, ieee_quiet_nan)
+  print '(z16)', greatest_change(a, b)
+  ! Halves round away from zero, and one distance is too large for the quick way.
+  a(5, 1) = 2d9
+  call nearest_images(n, a, b)
+  print '(z16)', b(:, 1:3)
+end program
