@@ -118,17 +118,6 @@ func (w *wave) caseOf(row int, s slot) nest.Case {
 	return w.siteOf(row, s.stmt).Accesses[s.access][0]
 }
 
-// reach returns the most steps over which a value passes, and the most rows above the lanes from which one is
-// read only under a condition. If those rows have run, that is safe without the condition.
-func (w *wave) reach() (steps int64, rowsAbove int) {
-	for s, route := range w.eachRoute {
-		if steps = max(steps, w.Steps(route)); route.Via == spmd.Passed && w.accessAt(s).Instr.Block != w.Rows[0][s.stmt].Body.Blocks[0] {
-			rowsAbove = max(rowsAbove, int(route.Rows))
-		}
-	}
-	return steps, rowsAbove
-}
-
 // stepsAtOnce returns how many steps make the pieces in which the lanes move the elements of their rows.
 func (w *wave) stepsAtOnce(layout *ir.Layout) int64 {
 	const most = 4
@@ -166,7 +155,7 @@ func (g *generator) inWaves(w *wave, at place, first, last emit.Int) {
 // sharedSteps returns the steps, as columns of the first lane, that all lanes take together, and whether there are enough.
 func (g *generator) sharedSteps(w *wave, at place, first, last emit.Int) (from, to emit.Int, fits ir.Value) {
 	name := w.outer.Loop.Iterator
-	steps, above := w.reach()
+	steps, above := w.Reach()
 	rowOf := func(row int) emit.Int { return g.Sum(at.names[name], emit.Number(int64(row))) }
 	fits = g.And(g.Test("sge", rowOf(-above), first), g.Test("sle", rowOf(w.width-1), last))
 	for row := -above; row < w.width; row++ {

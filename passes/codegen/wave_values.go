@@ -152,7 +152,7 @@ func (g *generator) endStep(r *waveRegisters) {
 // emptyRegisters stores, after the step of at, what the rows need to go on in turns.
 func (g *generator) emptyRegisters(at place) {
 	r := at.registers
-	steps, _ := r.reach()
+	steps, _ := r.Reach()
 	for back := steps - 1; back >= 0; back-- {
 		for s, route := range r.eachRoute {
 			if route.Via == spmd.Overwritten && back < r.Steps(route) {

@@ -112,7 +112,7 @@ func (n *nest) choose() (chosen []*choice) {
 			if n.prints == nil {
 				n.prints = dataflow.Footprints(n.Arena, n.Scop, n.runs)
 			}
-			return (n.force || n.hasRecurrence(c.loop)) && n.separate(c)
+			return (n.force || n.hasRecurrence(c.loop)) && n.separate(c) && (n.force || !n.wantsInterchange(c))
 		})
 		if i < 0 {
 			break
@@ -151,6 +151,13 @@ func (n *nest) hasRecurrence(loop *scop.Node) bool {
 		}
 	}
 	return false
+}
+
+// wantsInterchange reports whether a loop walks along the rows of its arrays and needs no copies of any. It then
+// does better as the innermost.
+func (n *nest) wantsInterchange(c *choice) bool {
+	return !slices.ContainsFunc(c.scratch, func(x *expansion.Scratch) bool { return x.Array.Class != scop.Register }) &&
+		!slices.ContainsFunc(c.busiest.Stmt.Accesses, func(a *scop.Access) bool { return n.liesApart(a, c.busiest.Depth(c.loop)) })
 }
 
 // separate finds the arrays that each lane needs a copy of, and reports whether that makes the lanes independent.

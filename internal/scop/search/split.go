@@ -35,7 +35,7 @@ func splitAtTiles(s *site, c *choice) {
 	best := s.choose()
 	for _, x := range s.axesOf(s.g) {
 		for _, size := range []int64{1, 8, panelWidth} {
-			if x.parallel || s.extent(x.coords) < 4*float64(size) {
+			if x.parallel || s.extent(x.coords) < 4*float64(size) || !s.g.picksRows(x) {
 				continue
 			}
 			pieces := s.g.split(x, size == 1)
@@ -52,6 +52,19 @@ func splitAtTiles(s *site, c *choice) {
 		}
 	}
 	c.offer(best.draft, margin)
+}
+
+// picksRows reports whether x is a subscript by itself, as a pivot is. The length of an interval is none, and
+// what lies before or after it means nothing.
+func (g *group) picksRows(x *axis) bool {
+	return g.anyRef(func(st *statement, r *cost.Ref) bool {
+		c := x.coords[st.index]
+		return c >= 0 && slices.ContainsFunc(r.Coefs, func(coefs [cost.MaxLoops]int64) bool {
+			others := coefs
+			others[c] = 0
+			return coefs[c] != 0 && others == [cost.MaxLoops]int64{}
+		})
+	})
 }
 
 // split cuts the statements at the outermost loop, into the pieces of g.

@@ -29,9 +29,16 @@ func waveInLanes(s *site, c *choice) {
 	if r.Wave == nil {
 		r.Wave = s.findWave()
 	}
+	if r.Wave == nil {
+		return
+	}
+	// Each tile would start with a row alone, and so end with nearly a whole wave of them.
+	if _, rowsAbove := r.Wave.Reach(); s.strip > 0 && rowsAbove > 0 {
+		return
+	}
 	const mostLanes = 32
 	best, heaviest := s.choose(), s.g.heaviest()
-	for width := lanes; r.Wave != nil && width <= min(4*lanes, mostLanes) && s.strip%int64(width) == 0; width *= 2 {
+	for width := lanes; width <= min(4*lanes, mostLanes) && s.strip%int64(width) == 0; width *= 2 {
 		best.offer(s.draft().do(moves.Vectorize{Loop: l.Rows[heaviest.index].Name, Lanes: width, Ordered: true}), 1.02)
 	}
 	c.offer(best.draft, margin)

@@ -58,6 +58,19 @@ const (
 // Steps returns the distance of a route in steps of the wave.
 func (w *Wave) Steps(r Route) int64 { return w.Lag*r.Rows + r.Columns }
 
+// Reach returns the most steps over which a value passes, and the most rows above the lanes from which one is
+// read only under a condition. If those rows have run, that is safe without the condition.
+func (w *Wave) Reach() (steps int64, rowsAbove int) {
+	for i, st := range w.Rows[0] {
+		for access, route := range w.Routes[i] {
+			if steps = max(steps, w.Steps(route)); route.Via == Passed && st.Accesses[access].Instr.Block != st.Body.Blocks[0] {
+				rowsAbove = max(rowsAbove, int(route.Rows))
+			}
+		}
+	}
+	return steps, rowsAbove
+}
+
 const (
 	maxLag = 3
 	// maxReach bounds the rows and the columns of a route, and so the registers that it takes.
