@@ -31,7 +31,7 @@ const (
 	// plansPerKernel is how many are timed; a kernel with fewer than leastPlans says little about their order.
 	plansPerKernel = 20
 	leastPlans     = 4
-	// beforeSchedule are the passes of the tuned pipeline ahead of that one.
+	// beforeSchedule are the passes of the tuned pipeline that prepare a nest for that one.
 	beforeSchedule = "detect,scopinfo,simplify<quick>,optree,delicm,simplify<quick>,prune,"
 )
 

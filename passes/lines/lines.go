@@ -191,7 +191,7 @@ func (n *nest) adopt(chosen []*choice) {
 		for _, scratch := range c.scratch {
 			scratch.Privatize(n.Arena, s)
 		}
-		c.loop.Loop.Parallel, c.loop.Loop.Vector = true, c.lanes
+		c.loop.Loop.Parallel, c.loop.Loop.Vector, c.loop.Loop.Threads = true, c.lanes, n.Unit.SearchOptions().Threads
 		s.Arrays = slices.DeleteFunc(s.Arrays, func(array *scop.Array) bool {
 			return array.Class == scop.Heap && slices.ContainsFunc(c.scratch, func(x *expansion.Scratch) bool { return x.Array == array })
 		})
@@ -216,7 +216,10 @@ func (n *nest) planOf(chosen []*choice) *moves.Plan {
 	}
 	plan := &moves.Plan{}
 	for _, c := range chosen {
-		plan.Moves = append(plan.Moves, moves.Move{Action: moves.Vectorize{Loop: fmt.Sprint("L", slices.Index(loops, c.loop)+1), Lanes: c.lanes}})
+		name := fmt.Sprint("L", slices.Index(loops, c.loop)+1)
+		if plan.Moves = append(plan.Moves, moves.Move{Action: moves.Vectorize{Loop: name, Lanes: c.lanes}}); n.Unit.SearchOptions().Threads {
+			plan.Moves = append(plan.Moves, moves.Move{Action: moves.Thread{Loop: name}})
+		}
 		for _, scratch := range c.scratch {
 			if scratch.Array.Class == scop.Original && !slices.Contains(plan.Privatize, scratch.Array.Name) {
 				plan.Privatize = append(plan.Privatize, scratch.Array.Name)
