@@ -67,6 +67,10 @@ func simplified(m *ir.Module, in *ir.Instr) ir.Value {
 		if n, ok := ir.IntValue(in.Args[0]); ok {
 			return in.Args[2+n]
 		}
+		// flang raises the extent of a section to zero once more.
+		if inner := instr(in.Args[1], ir.Select); inner != nil && inner.Args[0] == in.Args[0] && ir.SameValue(inner.Args[2], in.Args[2]) && len(inner.Flags) == 0 {
+			return inner
+		}
 	case ir.Load:
 		base, offset := alias.Strip(m.Layout, in.Args[0])
 		if _, global := base.(*ir.Global); global && in.Typ.Kind == ir.Int && len(in.Flags) == 0 {

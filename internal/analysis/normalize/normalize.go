@@ -21,7 +21,7 @@ func Function(m *ir.Module, patch *ir.Patch, f *ir.Func) {
 	e := newEditor(m, patch, f)
 	e.shapeLoops()
 	for _, rewrite := range []func() bool{
-		e.expandAssignments, e.forwardFields, e.foldFields, e.mergeSkips, e.dropUnreadSlots, e.readTablesInPlace, e.splitPairs, e.unrollShortLoop, e.unrollBlocks,
+		e.expandAssignments, e.forwardFields, e.foldFields, e.mergeSkips, e.clearWholeArrays, e.dropUnreadSlots, e.readTablesInPlace, e.splitPairs, e.unrollShortLoop, e.unrollBlocks,
 		e.splitSlots, e.measureRows, e.uncollapse, e.followSwappedCells, e.recoverPointers, e.shortenExtremes,
 	} {
 		for n := 0; n < maxRewrites && rewrite(); n++ {

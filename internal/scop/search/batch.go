@@ -39,7 +39,9 @@ func (n *nest) orderOfBatch() string {
 		return slices.ContainsFunc(st.box.Refs, func(r *cost.Ref) bool { return r.Array.Class == scop.Original && test(r) })
 	}
 	// In a loop over time the matrices stay the same, and the planes of a grid have neighbours or no reuse.
-	if !some(func(r *cost.Ref) bool { return r.Uses.Has(first-1) && r.Uses.Has(last) && len(r.Coefs) > 1 }) ||
+	if !some(func(r *cost.Ref) bool {
+		return r.Uses.Has(first-1) && (r.Uses.Has(last) || r.Uses.Has(last-1)) && len(r.Coefs) > 1
+	}) ||
 		!some(func(r *cost.Ref) bool { return r.Uses.Has(last) != r.Uses.Has(last-1) }) || some((*cost.Ref).HasNeighbours) {
 		return ""
 	}

@@ -1,4 +1,4 @@
-! A greatest change, and forces on vectors of three components with the nearest image.
+! A greatest change, forces on vectors of three components with the nearest image, and a batch with a cleared matrix.
 module kernels
   implicit none
 contains
@@ -23,6 +23,25 @@ contains
       end do
     end do
   end subroutine
+
+  subroutine element_products(count, n, b, k)
+    integer, intent(in) :: count, n
+    real(8), intent(in) :: b(n, n, count)
+    real(8), intent(out) :: k(n, n, count)
+    real(8) :: t(n, n)
+    integer :: e, i, j, l
+    do e = 1, count
+      t = 0
+      do j = 1, n
+        do l = 1, n
+          do i = 1, n
+            t(i, j) = t(i, j) + b(i, l, e) * b(l, j, e)
+          end do
+        end do
+      end do
+      k(:, :, e) = t
+    end do
+  end subroutine
 end module
 
 program main
@@ -41,4 +60,6 @@ program main
   a(5, 1) = 2d9
   call nearest_images(n, a, b)
   print '(z16)', b(:, 1:3)
+  call element_products(n, n / 100, a, b)
+  print '(z16)', b(:, 1:9)
 end program

@@ -29,7 +29,7 @@ KERNEL void heads(int steps, int width, int count, double *g, const double *a) {
 // model scratch 3
 KERNEL void scratch(int n, int m, double *c, const double *a) {
   for (int i = 0; i < n; i++) {
-    const int group = 4;
+    const int group = 5;
     double part[group], row[m + 1];
     for (int g = 0; g < group; g++) part[g] = g;
     for (int j = 0; j < m; j++) {
