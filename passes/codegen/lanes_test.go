@@ -70,7 +70,7 @@ func TestEverydayIdiomsGetNewCode(t *testing.T) {
 		flags, functions []string
 	}{
 		{"idioms.c", []string{"-march=x86-64-v3", "-ffp-contract=off", "-lm"},
-			[]string{"tiny_products", "sweep_with_residual", "both_directions", "swapped_torus", "weights_by_difference", "donor_rows"}},
+			[]string{"tiny_products", "sweep_with_residual", "both_directions", "swapped_torus", "weights_by_difference", "donor_rows", "blocks_of_two"}},
 		{"idioms.rs", []string{"-Ctarget-cpu=x86-64-v3", "--edition=2021"}, []string{"swapped_vectors", "all_others"}},
 		{"idioms.f90", []string{"-march=x86-64-v3", "-ffp-contract=off"}, []string{"greatest_change", "nearest_images", "element_products"}},
 	} {

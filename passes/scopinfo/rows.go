@@ -202,11 +202,17 @@ func (m *memory) subscriptValues(touches []*touch, dim int) isl.Set {
 
 // tooFar returns { [v, w] }, the pairs of values of a subscript for which (w - v + 1)·step exceeds room.
 func (l *layout) tooFar(dim int, step int64, room scev.Poly) (pairs place, beyond isl.Set) {
-	values := l.subscriptValues(l.touches, dim).RemoveDivs().Coalesce()
+	exact := l.subscriptValues(l.touches, dim)
+	values := exact.RemoveDivs().Coalesce()
 	v, w := l.NewCounter(), l.NewCounter()
 	pairs = place{frame: frame{loop: l.outer(), extra: []*scev.Atom{v, w}}, points: values.FlatProduct(values)}
 	span := w.Poly().Sub(v.Poly()).Plus(1)
-	return pairs, l.affine.nonNegative(span.Scale(step).Sub(room).Plus(-1), pairs.frame)
+	beyond = l.affine.nonNegative(span.Scale(step).Sub(room).Plus(-1), pairs.frame)
+	// Blocks of 8 fit only a row that is a multiple of 8, which takes the quotients to say.
+	if exact.DivsOfDims() > 0 && exact.NBasicSet() <= maxPieces && values.Params().Intersect(l.guard.ordinary()).IsSubset(pairs.points.Intersect(beyond).Params()) {
+		pairs.points = exact.FlatProduct(exact)
+	}
+	return pairs, beyond
 }
 
 // overrun returns the parameter values for which a subscript spans more than a row.

@@ -76,6 +76,11 @@ KERNEL void donor_rows(int n, const double *flux, const double *u, double *out) 
     }
 }
 
+KERNEL void blocks_of_two(int n, const double *u, double *out) {
+  for (int j = 0; j < n; j += 2)
+    for (int i = 0; i < n; i++) out[i * n + j] = u[i * n + j] + u[i * n + j + 1], out[i * n + j + 1] = u[i * n + j] - u[i * n + j + 1];
+}
+
 static double u[N * N], v[N * N], w[N * N], lines[4][N];
 
 static void show(const void *data, int bytes) {
@@ -93,4 +98,7 @@ int main(void) {
   swapped_torus(n, orders[2], u, w), show(w, sizeof w);
   weights_by_difference(n * n, orders[5], (void *)v, u, w), show(w, sizeof w);
   donor_rows(n, v, u, w), show(w, sizeof w), show(u, sizeof u);
+  // With an odd length the last block reaches into the next row, and the original must run.
+  blocks_of_two(n, u, w), show(w, sizeof w);
+  blocks_of_two(n + 1, u, w), show(w, sizeof w);
 }
