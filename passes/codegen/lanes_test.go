@@ -70,9 +70,12 @@ func TestEverydayIdiomsGetNewCode(t *testing.T) {
 		flags, functions []string
 	}{
 		{"idioms.c", []string{"-march=x86-64-v3", "-ffp-contract=off", "-lm"},
-			[]string{"tiny_products", "sweep_with_residual", "both_directions", "swapped_torus", "weights_by_difference", "donor_rows", "blocks_of_two"}},
+			[]string{
+				"tiny_products", "sweep_with_residual", "both_directions", "swapped_torus", "weights_by_difference", "donor_rows",
+				"blocks_of_two", "rising_degrees",
+			}},
 		{"idioms.rs", []string{"-Ctarget-cpu=x86-64-v3", "--edition=2021"}, []string{"swapped_vectors", "all_others"}},
-		{"idioms.f90", []string{"-march=x86-64-v3", "-ffp-contract=off"}, []string{"greatest_change", "nearest_images", "element_products"}},
+		{"idioms.f90", []string{"-march=x86-64-v3", "-ffp-contract=off"}, []string{"greatest_change", "nearest_images", "element_products", "in_common"}},
 	} {
 		t.Run(c.source, func(t *testing.T) {
 			t.Parallel()

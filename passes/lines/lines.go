@@ -83,7 +83,18 @@ func (n *nest) hasScratchLines() bool {
 			lines++
 		}
 	}
-	return lines >= several
+	return lines >= several || lines > 0 && slices.ContainsFunc(n.Scop.Stmts, n.extendsLine)
+}
+
+// extendsLine reports whether st computes an element of a scratch line from the one before, as for polynomials of rising degree.
+func (n *nest) extendsLine(st *scop.Stmt) bool {
+	return len(st.Loops) > 1 && slices.ContainsFunc(st.Accesses, func(write *scop.Access) bool {
+		return n.fillsLine(st, write) && slices.ContainsFunc(st.Accesses, func(read *scop.Access) bool {
+			written, cells := n.Arena.UnionMap(write.Latest).Maps(), n.Arena.UnionMap(read.Latest).Maps()
+			return !read.IsWrite() && read.Exact && len(written) == 1 && len(cells) == 1 && written[0].TupleName(isl.Out) == cells[0].TupleName(isl.Out) &&
+				!written[0].ApplyRange(cells[0].Reverse()).Deltas().FixInt(isl.Out, len(st.Loops)-1, 1).IsEmpty()
+		})
+	})
 }
 
 // fillsLine reports whether an access is a write that follows just the innermost loop.

@@ -129,7 +129,11 @@ func (m *memory) members(touches []*touch) [][]*touch {
 func (m *memory) memberOffsets(touches []*touch) map[*touch]int64 {
 	offsets, second := map[*touch]int64{}, int64(scev.Huge)
 	for _, t := range touches {
-		if offset, ok := detect.Member(m.module.Layout, t.Pointer()); ok {
+		offset, ok := detect.Member(m.module.Layout, t.Pointer())
+		if !ok {
+			offset, ok = fortran.CommonMember(m.module, t.Pointer())
+		}
+		if ok {
 			if offsets[t] = offset; offset > 0 {
 				second = min(second, offset)
 			}

@@ -88,3 +88,18 @@ func RecordSize(layout *ir.Layout, pointer ir.Value) int64 {
 	}
 	return size
 }
+
+// CommonMember returns the offset of the variable that a pointer leads into, if that lies in a COMMON block past its start.
+// flang makes the block an array of bytes.
+func CommonMember(m *ir.Module, pointer ir.Value) (offset int64, found bool) {
+	for in := alias.Operation(pointer); in != nil && in.Op == ir.GetElementPtr; in = alias.Operation(in.Args[0]) {
+		block, global := in.Args[0].(*ir.Global)
+		if !global || len(in.Args) != 2 || in.Elem.Bits != 8 {
+			continue
+		}
+		if v := m.Variable(block.Name); v != nil && v.Prefix.Has("common") && v.Elem.Kind == ir.Array && v.Elem.Elem.Bits == 8 {
+			return ir.IntValue(in.Args[1])
+		}
+	}
+	return 0, false
+}

@@ -81,6 +81,16 @@ KERNEL void blocks_of_two(int n, const double *u, double *out) {
     for (int i = 0; i < n; i++) out[i * n + j] = u[i * n + j] + u[i * n + j + 1], out[i * n + j + 1] = u[i * n + j] - u[i * n + j + 1];
 }
 
+KERNEL void rising_degrees(int n, int degree, const double *x, double *p, double *out) {
+  for (int i = 0; i < n; i++) {
+    p[0] = 1, p[1] = x[i];
+    for (int l = 2; l <= degree; l++) p[l] = ((2 * l - 1) * x[i] * p[l - 1] - (l - 1) * p[l - 2]) / l;
+    double sum = 0;
+    for (int l = 0; l <= degree; l++) sum += p[l] / 2;
+    out[i] = sum;
+  }
+}
+
 static double u[N * N], v[N * N], w[N * N], lines[4][N];
 
 static void show(const void *data, int bytes) {
@@ -98,6 +108,7 @@ int main(void) {
   swapped_torus(n, orders[2], u, w), show(w, sizeof w);
   weights_by_difference(n * n, orders[5], (void *)v, u, w), show(w, sizeof w);
   donor_rows(n, v, u, w), show(w, sizeof w), show(u, sizeof u);
+  rising_degrees(n, orders[5], v, lines[0], w), show(w, sizeof w), show(lines, sizeof lines);
   // With an odd length the last block reaches into the next row, and the original must run.
   blocks_of_two(n, u, w), show(w, sizeof w);
   blocks_of_two(n + 1, u, w), show(w, sizeof w);

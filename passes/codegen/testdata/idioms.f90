@@ -1,4 +1,4 @@
-! A greatest change, forces on vectors of three components with the nearest image, and a batch with a cleared matrix.
+! Loops as people write them, each of which one detail once kept from new code.
 module kernels
   implicit none
 contains
@@ -42,6 +42,18 @@ contains
       k(:, :, e) = t
     end do
   end subroutine
+
+  subroutine in_common(n)
+    integer, intent(in) :: n
+    real(8) :: p, q, r
+    common /grids/ p(300, 300), q(300, 300), r(300, 300)
+    integer :: i, j
+    do i = 1, n
+      do j = 1, n
+        q(i, j) = p(i, j) / 3 + r(i, j)
+      end do
+    end do
+  end subroutine
 end module
 
 program main
@@ -49,6 +61,8 @@ program main
   use ieee_arithmetic
   implicit none
   real(8), allocatable :: a(:, :), b(:, :)
+  real(8) :: grids(300, 300, 3)
+  common /grids/ grids
   integer :: n, i
   n = 300 + command_argument_count()
   a = reshape([(mod(i * 37, 101) / 8d0, i = 1, n * n)], [n, n])
@@ -62,4 +76,7 @@ program main
   print '(z16)', b(:, 1:3)
   call element_products(n, n / 100, a, b)
   print '(z16)', b(:, 1:9)
+  grids = spread(a, 3, 3)
+  call in_common(n)
+  print '(z16)', grids(:, 7, 2)
 end program
