@@ -96,3 +96,18 @@ func TestTinyAndLargeMatricesBothGetNewCode(t *testing.T) {
 		t.Errorf("new code ran in %d calls of 6", times)
 	}
 }
+
+func TestLinesLeavesPipelinesAndFiltersToTheScheduler(t *testing.T) {
+	t.Parallel()
+	bench, err := filepath.Abs(filepath.Join("..", "..", "bench"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range []string{"other/harris.c", "polybench/deriche.c"} {
+		b := newBuild(t, filepath.Join(bench, "kernels", name), "-c", "-I", filepath.Join(bench, "harness"))
+		_, remarks := b.wrapped("-only=^kernel$")
+		if !strings.Contains(remarks, "[schedule: scheduled]") || strings.Contains(remarks, "[lines:") {
+			t.Errorf("%s:\n%s", name, remarks)
+		}
+	}
+}

@@ -13,7 +13,6 @@ import (
 	"github.com/polly-go/polly-go/internal/base/isl"
 	"github.com/polly-go/polly-go/internal/base/remark"
 	"github.com/polly-go/polly-go/internal/scop"
-	"github.com/polly-go/polly-go/internal/scop/cost"
 	"github.com/polly-go/polly-go/internal/scop/dataflow"
 	"github.com/polly-go/polly-go/internal/scop/expansion"
 	"github.com/polly-go/polly-go/internal/scop/moves"
@@ -65,49 +64,6 @@ func run(job *pipeline.Job) error {
 	return nil
 }
 
-// isLarge reports whether the search of "schedule" would take long.
-func (n *nest) isLarge() bool {
-	const leastAccesses = 40
-	return n.Scop.AccessCount() >= leastAccesses
-}
-
-// hasScratchLines reports whether a nest over a grid writes several arrays of one dimension. That search would
-// give each of them a copy as large as the grid, which seldom pays.
-func (n *nest) hasScratchLines() bool {
-	const several = 3
-	lines := 0
-	for _, array := range n.Scop.Arrays {
-		if array.Class != scop.Register && array.Rank() == 1 && slices.ContainsFunc(n.Scop.Stmts, func(st *scop.Stmt) bool {
-			return len(st.Loops) > 1 && slices.ContainsFunc(st.Accesses, func(a *scop.Access) bool { return a.MayReach(array) && n.fillsLine(st, a) })
-		}) {
-			lines++
-		}
-	}
-	return lines >= several || lines > 0 && slices.ContainsFunc(n.Scop.Stmts, n.extendsLine)
-}
-
-// extendsLine reports whether st computes an element of a scratch line from the one before, as for polynomials of rising degree.
-func (n *nest) extendsLine(st *scop.Stmt) bool {
-	return len(st.Loops) > 1 && slices.ContainsFunc(st.Accesses, func(write *scop.Access) bool {
-		return n.fillsLine(st, write) && slices.ContainsFunc(st.Accesses, func(read *scop.Access) bool {
-			written, cells := n.Arena.UnionMap(write.Latest).Maps(), n.Arena.UnionMap(read.Latest).Maps()
-			return !read.IsWrite() && read.Exact && len(written) == 1 && len(cells) == 1 && written[0].TupleName(isl.Out) == cells[0].TupleName(isl.Out) &&
-				!written[0].ApplyRange(cells[0].Reverse()).Deltas().FixInt(isl.Out, len(st.Loops)-1, 1).IsEmpty()
-		})
-	})
-}
-
-// fillsLine reports whether an access is a write that follows just the innermost loop.
-func (n *nest) fillsLine(st *scop.Stmt, write *scop.Access) bool {
-	if !write.IsWrite() || !write.Exact {
-		return false
-	}
-	last := len(st.Loops) - 1
-	return !slices.ContainsFunc(n.Arena.UnionMap(write.Latest).Maps(), func(cells isl.Map) bool {
-		return cells.InvolvesDims(isl.In, 0, last) || !cells.InvolvesDims(isl.In, last, 1)
-	})
-}
-
 // choose returns the best loop for the lanes in each of the busiest sweeps, or nil unless that pays on the whole.
 func (n *nest) choose() (chosen []*choice) {
 	n.context, n.runs = n.Scop.Context(n.Arena), dataflow.Runs(n.Arena, n.Scop)
@@ -123,7 +79,7 @@ func (n *nest) choose() (chosen []*choice) {
 			if n.prints == nil {
 				n.prints = dataflow.Footprints(n.Arena, n.Scop, n.runs)
 			}
-			return (n.force || n.hasRecurrence(c.loop)) && n.separate(c) && (n.force || !n.wantsInterchange(c))
+			return (n.force || n.hasRecurrence(c.loop)) && n.separate(c) && (n.force || n.outdoesSearch(c))
 		})
 		if i < 0 {
 			break
@@ -139,54 +95,6 @@ func (n *nest) choose() (chosen []*choice) {
 
 func busiest(runs []*dataflow.Run) *dataflow.Run {
 	return slices.MaxFunc(runs, func(x, y *dataflow.Run) int { return cmp.Compare(workOf(x), workOf(y)) })
-}
-
-// crosses reports whether a loop carries a dependence among some footprints.
-func (n *nest) crosses(loop *scop.Node, prints []dataflow.Touch) bool {
-	for range dataflow.Crossings(prints, loop, n.context) {
-		return true
-	}
-	return false
-}
-
-// hasRecurrence reports whether a long loop inside loop carries a dependence, so that LLVM cannot vectorize it.
-func (n *nest) hasRecurrence(loop *scop.Node) bool {
-	var tried []*scop.Node
-	for _, r := range n.runs {
-		for d := r.Depth(loop) + 1; d > 0 && d < len(r.Loops); d++ {
-			if inner := r.Loops[d]; !slices.Contains(tried, inner) && extentOf(r, d) > cost.TinyLoop {
-				if tried = append(tried, inner); n.crosses(inner, n.prints) {
-					return true
-				}
-			}
-		}
-	}
-	return false
-}
-
-// wantsInterchange reports whether a loop walks along the rows of its arrays and needs no copies of any. It then
-// does better as the innermost.
-func (n *nest) wantsInterchange(c *choice) bool {
-	return !slices.ContainsFunc(c.scratch, func(x *expansion.Scratch) bool { return x.Array.Class != scop.Register }) &&
-		!slices.ContainsFunc(c.busiest.Stmt.Accesses, func(a *scop.Access) bool { return n.liesApart(a, c.busiest.Depth(c.loop)) })
-}
-
-// separate finds the arrays that each lane needs a copy of, and reports whether that makes the lanes independent.
-func (n *nest) separate(c *choice) bool {
-	for _, array := range n.Scop.Arrays {
-		prints := slices.DeleteFunc(slices.Clone(n.prints), func(t dataflow.Touch) bool { return t.Array != array })
-		shared := n.crosses(c.loop, prints)
-		// What the loop allocates would otherwise take memory for all its iterations.
-		if !shared && (array.Class != scop.Heap || !slices.ContainsFunc(prints, func(t dataflow.Touch) bool { return t.Depth(c.loop) >= 0 })) {
-			continue
-		}
-		scratch := expansion.FindScratch(n.Arena, n.Scop, prints, c.loop, array)
-		if scratch == nil {
-			return false
-		}
-		c.scratch = append(c.scratch, scratch)
-	}
-	return true
 }
 
 // adopt carries out some choices, unless the user has another plan for the nest.
