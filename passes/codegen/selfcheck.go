@@ -198,14 +198,14 @@ func (x *rehearsal) noteResult(in *ir.Instr, v ir.Value) {
 
 // noteWrite tells the journal of a store, or with a nil elem, of a write in bulk.
 func (x *rehearsal) noteWrite(in *ir.Instr, pointer, bytes ir.Value, elem *ir.Type) {
-	objects := objectsOf(pointer)
+	bases := basesOf(pointer)
+	objects := slices.DeleteFunc(slices.Clone(bases), func(v ir.Value) bool { return choicesOf(v) != nil })
 	object := alias.Object(pointer)
 	if len(objects) == 1 {
 		object = objects[0]
 	}
 	w := written{address: x.value(pointer), object: x.value(object), name: x.names.Of(object), bytes: bytes, elem: elem}
 	// An array's base may itself be a choice, as a vector's is between an allocation and null.
-	bases := append([]ir.Value{alias.Object(pointer)}, objects...)
 	for _, array := range x.s.Arrays {
 		if array.Base != nil && slices.ContainsFunc(bases, func(v ir.Value) bool { return ir.SameValue(v, alias.Object(array.Base)) }) {
 			w.temporary, w.elem = w.temporary || !array.LiveOut, cmp.Or(w.elem, array.Elem)
@@ -216,19 +216,18 @@ func (x *rehearsal) noteWrite(in *ir.Instr, pointer, bytes ir.Value, elem *ir.Ty
 	x.note(w, x.where(source.Location(x.module, in)))
 }
 
-// objectsOf returns all that a pointer may come from, through PHIs and selects.
-func objectsOf(pointer ir.Value) []ir.Value {
-	sources := func(v ir.Value) (objects []ir.Value) {
-		if in, ok := v.(*ir.Instr); ok && (in.Op == ir.Phi || in.Op == ir.Select) {
-			for _, arg := range in.Args {
-				if arg.Type().Kind == ir.Pointer {
-					objects = append(objects, alias.Object(arg))
-				}
+// basesOf returns all that a pointer may come from, and the PHIs and selects on the way.
+func basesOf(pointer ir.Value) []ir.Value { return cfg.ReversePostOrder(alias.Object(pointer), choicesOf) }
+
+func choicesOf(v ir.Value) (objects []ir.Value) {
+	if in, ok := v.(*ir.Instr); ok && (in.Op == ir.Phi || in.Op == ir.Select) {
+		for _, arg := range in.Args {
+			if arg.Type().Kind == ir.Pointer {
+				objects = append(objects, alias.Object(arg))
 			}
 		}
-		return objects
 	}
-	return slices.DeleteFunc(cfg.ReversePostOrder(alias.Object(pointer), sources), func(v ir.Value) bool { return sources(v) != nil })
+	return objects
 }
 
 // where starts a message about something that is written at a place.

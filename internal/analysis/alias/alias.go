@@ -131,9 +131,11 @@ func Dereferenceable(m *ir.Module, pointer ir.Value, size int64) bool {
 	case *ir.Param:
 		bytes, _ := v.Attrs.Arg("dereferenceable")
 		extent, _ = strconv.ParseInt(bytes, 10, 64)
-		if copied, ok := v.Attrs.Arg("byval"); ok {
-			if t, err := m.ParseType(copied); err == nil {
-				extent = m.Layout.SizeOf(t)
+		for _, kind := range []string{"byval", "sret"} {
+			if record, ok := v.Attrs.Arg(kind); ok {
+				if t, err := m.ParseType(record); err == nil {
+					extent = m.Layout.SizeOf(t)
+				}
 			}
 		}
 	case *ir.Global:

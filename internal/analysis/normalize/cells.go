@@ -138,28 +138,39 @@ func follows(fn *flow.Func, in, earlier *ir.Instr) bool {
 // canShadow reports whether each iteration that ends stores to the cell, and nothing else in the loop does.
 func (e *editor) canShadow(fn *flow.Func, l *cfg.Loop, u *cellUses) bool {
 	own, size := u.stores[0], int64(e.m.Layout.PointerBits()/8)
-	at, base := e.cellOf(own)
-	private := alias.NeverLoaded(base, cfg.Users(e.f))
-	apart := func(in *ir.Instr) bool {
-		switch kind := effect.Of(e.m, in); {
-		case in == own, !kind.Writes(), kind == effect.Errno:
-			return true
-		case kind != effect.Store:
-			return false
-		}
-		if other, _ := e.cellOf(in); other.base == at.base {
-			return other.offset >= at.offset+size || other.offset+e.m.Layout.SizeOf(in.Args[0].Type()) <= at.offset
-		}
-		loaded := instr(alias.Object(in.Args[1]), ir.Load) != nil
-		return alias.DistinctObjects(e.m, base, in.Args[1]) || loaded && private ||
-			all(u.loads, func(load *ir.Instr) bool { return alias.NeverFeeds(e.m, in, load) })
-	}
+	apart := e.sparing(slices.Concat(u.stores, u.loads))
 	fails := func(b *ir.Block) bool { return len(fn.Succs(b)) < len(b.Succs()) }
 	safe := alias.Dereferenceable(e.m, own.Args[1], size) && !fn.Sanitized() ||
 		fn.Dominates(own.Block, l.Latches[0]) && len(fn.Exits(l)) == 1 && !slices.ContainsFunc(l.Blocks, fails)
 	// A header that tests first runs even where the cells are not loaded ahead.
 	tested := slices.ContainsFunc(u.loads, func(load *ir.Instr) bool { return load.Block == l.Header }) && len(fn.Succs(l.Latches[0])) == 1
 	return safe && !tested && all(l.Blocks, func(b *ir.Block) bool { return all(b.Instrs, apart) })
+}
+
+// sparing returns the test that an instruction is one of the accesses of a cell, or else leaves that as it is.
+func (e *editor) sparing(accesses []*ir.Instr) func(*ir.Instr) bool {
+	at, base := e.cellOf(accesses[0])
+	size, private := e.m.Layout.SizeOf(movedType(accesses[0])), alias.Uncaptured(e.m, base, cfg.Users(e.f))
+	return func(in *ir.Instr) bool {
+		switch kind := effect.Of(e.m, in); {
+		case slices.Contains(accesses, in), !kind.Writes(), kind == effect.Errno:
+			return true
+		case kind != effect.Store:
+			return false
+		}
+		if other, _ := e.cellOf(in); other.base == at.base {
+			return other.offset >= at.offset+size || other.offset+e.m.Layout.SizeOf(movedType(in)) <= at.offset
+		}
+		return alias.DistinctObjects(e.m, base, in.Args[1]) || private && alias.Object(in.Args[1]) != alias.Object(base) ||
+			all(accesses, func(load *ir.Instr) bool { return load.Op == ir.Store || alias.NeverFeeds(e.m, in, load) })
+	}
+}
+
+func movedType(access *ir.Instr) *ir.Type {
+	if access.Op == ir.Store {
+		return access.Args[0].Type()
+	}
+	return access.Typ
 }
 
 // shadow loads the cells ahead of the loop, if it is going to get to their stores.

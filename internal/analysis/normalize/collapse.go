@@ -50,7 +50,9 @@ const minRadix = 8
 
 // uncollapse gives one such loop its nest, and reports whether there was one.
 func (e *editor) uncollapse() bool {
-	divides := func(in *ir.Instr) bool { return in.Op == ir.SDiv || in.Op == ir.UDiv || in.Op == ir.LShr }
+	divides := func(in *ir.Instr) bool {
+		return slices.Contains([]ir.Opcode{ir.SDiv, ir.UDiv, ir.LShr, ir.URem}, in.Op)
+	}
 	if !slices.ContainsFunc(slices.Collect(e.f.Instrs), divides) {
 		return false
 	}
@@ -146,6 +148,14 @@ func (c *collapsed) takeApart(values ...ir.Value) *digits {
 	for _, use := range uses {
 		if radix := divisorOf(use); radix != nil && c.invariant(radix) && (d.radix == nil || equivalent(radix, d.radix)) {
 			d.radix, quotients = radix, append(quotients, use)
+		}
+	}
+	for _, use := range uses {
+		// LLVM turns k / n * n into k - k % n.
+		if start := instr(use, ir.Sub); d.radix == nil && start != nil && slices.Contains(uses, start.Args[1]) {
+			if rest := instr(start.Args[1], ir.URem); rest != nil && c.invariant(rest.Args[1]) {
+				d.radix = rest.Args[1]
+			}
 		}
 	}
 	if d.radix == nil {

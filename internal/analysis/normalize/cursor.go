@@ -95,6 +95,17 @@ func (c cursor) branch(cond ir.Value, yes, no *ir.Block) {
 	c.add(&ir.Instr{Op: ir.Br, Typ: ir.VoidType(), Args: []ir.Value{cond}, Targets: []*ir.Block{yes, no}})
 }
 
+// onlyIf goes on in a new block if a condition is as wanted, and otherwise leads to another.
+func (c cursor) onlyIf(cond ir.Value, wanted bool, other *ir.Block) cursor {
+	next := c.newBlock("run", other)
+	if wanted {
+		c.branch(cond, next.block, other)
+	} else {
+		c.branch(cond, other, next.block)
+	}
+	return next
+}
+
 // loop ends the block with a loop from first, which is not negative, to below end. After it control goes
 // to done. It returns the counter, the start of the body, and the block to which that must lead.
 func (c cursor) loop(first, end ir.Value, done, before *ir.Block) (counter ir.Value, body cursor, latch *ir.Block) {

@@ -51,7 +51,7 @@ func (n *inliner) helperFor(call *ir.Instr) *helper {
 		n.helpers[d] = h
 	}
 	sameType := func(v ir.Value, p *ir.Param) bool { return v.Type().Equal(p.Typ) }
-	if h == nil || !call.Typ.Equal(h.IR.Result) || !slices.EqualFunc(call.Args, h.IR.Params, sameType) || call.Op == ir.Invoke && !h.repeatable {
+	if h == nil || !call.Typ.Equal(h.IR.Result) || !slices.EqualFunc(call.Args, h.IR.Params, sameType) {
 		return nil
 	}
 	return h
@@ -131,7 +131,8 @@ func (h *helper) measure() bool {
 	for _, l := range h.Loops.All {
 		for pragma := range source.Pragmas(h.Module, l) {
 			// The copy has no loop metadata, and the user's word must not get lost.
-			if pragma != "llvm.loop.mustprogress" && !strings.HasPrefix(pragma, "llvm.loop.unroll.") {
+			kind, _, _ := strings.Cut(strings.TrimPrefix(pragma, "llvm.loop."), ".")
+			if !slices.Contains([]string{"mustprogress", "unroll", "peeled", "unswitch", "estimated_trip_count"}, kind) {
 				return false
 			}
 		}

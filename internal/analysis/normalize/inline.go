@@ -69,6 +69,7 @@ func (n *inliner) inlineAll(e *editor, bodies func(*flow.Func) [][]*ir.Block, wo
 	size := 0
 	for _, body := range bodies(fn) {
 		more, obstacle, grown := []*ir.Instr{}, false, size
+		rare, hasLoop := false, false
 		for _, b := range body {
 			for _, in := range b.Instrs {
 				if obstacle || slices.Contains(calls, in) || in.Op == ir.Ret {
@@ -77,14 +78,16 @@ func (n *inliner) inlineAll(e *editor, bodies func(*flow.Func) [][]*ir.Block, wo
 				// A call that only reads is no obstacle, but it would hide its subscripts.
 				if in.Call != nil {
 					if h := n.helperFor(in); h != nil && (worth == nil || worth(fn, in, h)) {
-						more, grown = append(more, in), grown+h.size
+						more, grown, hasLoop = append(more, in), grown+h.size, hasLoop || h.depth > 0
 						continue
 					}
 				}
-				obstacle = !modellable(n.m, in)
+				if !modellable(n.m, in) {
+					rare, obstacle = true, worth == nil || !mayMakeRoom(fn, b)
+				}
 			}
 		}
-		if !obstacle && grown <= maxInlined {
+		if !obstacle && (!rare || hasLoop) && grown <= maxInlined {
 			calls, size = append(calls, more...), grown
 		}
 	}
@@ -110,8 +113,14 @@ func (e *editor) inline(call *ir.Instr, h *helper) {
 		failure = e.ahead(call).newBlock("failure", from)
 		failure.repeat(original, from)
 	}
+	var pad *ir.Block
+	var caught []ir.Value
 	if call.Op == ir.Invoke {
-		dropEdge(from, call.Targets[1])
+		pad = call.Targets[1]
+		for _, phi := range cfg.Phis(pad) {
+			caught = append(caught, cfg.Incoming(phi, from))
+		}
+		dropEdge(from, pad)
 		jump := &ir.Instr{Op: ir.Br, Typ: ir.VoidType(), Targets: call.Targets[:1:1], Meta: place}
 		call.Op, call.Targets = ir.Call, nil
 		from.Append(jump)
@@ -144,7 +153,26 @@ func (e *editor) inline(call *ir.Instr, h *helper) {
 		e.ahead(call).intrinsic(e.stackIntrinsic("stackrestore"), ir.VoidType(), stack)
 	}
 	e.flushAfter(from)
+	for _, b := range blocks {
+		if pad != nil && h.Doomed(b) {
+			e.unwindTo(copies[b], pad, caught)
+		}
+	}
 	promote.Replace(e.f, replaced)
+}
+
+// unwindTo makes the calls in b that may throw lead to a landing pad, whose PHIs then get the given values.
+func (e *editor) unwindTo(b, pad *ir.Block, caught []ir.Value) {
+	for _, call := range slices.Clone(b.Instrs) {
+		if call.Op != ir.Call || effect.Intrinsic(call) != "" || effect.Attributes(e.m, call).Has("nounwind") {
+			continue
+		}
+		from := call.Block
+		call.Op, call.Targets = ir.Invoke, []*ir.Block{e.splitBefore(from.Instrs[slices.Index(from.Instrs, call)+1]), pad}
+		for i, phi := range cfg.Phis(pad) {
+			phi.Args, phi.Targets = append(phi.Args, caught[i]), append(phi.Targets, from)
+		}
+	}
 }
 
 // repeat makes the call or the invoke that stood in a block, which is known not to return.

@@ -22,7 +22,7 @@ func Function(m *ir.Module, patch *ir.Patch, f *ir.Func) {
 	e.shapeLoops()
 	for _, rewrite := range []func() bool{
 		e.expandAssignments, e.forwardFields, e.foldFields, e.mergeSkips, e.clearWholeArrays, e.dropUnreadSlots, e.readTablesInPlace, e.splitPairs, e.unrollShortLoop, e.unrollBlocks,
-		e.splitSlots, e.measureRows, e.uncollapse, e.followSwappedCells, e.recoverPointers, e.shortenExtremes,
+		e.splitSlots, e.addRuns, e.measureRows, e.uncollapse, e.followSwappedCells, e.recoverPointers, e.shortenExtremes,
 	} {
 		for n := 0; n < maxRewrites && rewrite(); n++ {
 			e.tidy()

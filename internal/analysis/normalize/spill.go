@@ -14,8 +14,7 @@ import (
 func copyable(fn *flow.Func, l *cfg.Loop) (size int) {
 	for _, b := range l.Blocks {
 		for _, in := range b.Instrs {
-			kind := effect.Of(fn.Module, in)
-			if size++; !kind.Movable() || in.Op == ir.Invoke || in.Typ.Kind == ir.Other || in.Metadata("polly-go.done") != "" {
+			if size++; !mayCopy(fn.Module, in) {
 				return 0
 			}
 		}
@@ -24,6 +23,10 @@ func copyable(fn *flow.Func, l *cfg.Loop) (size int) {
 		return 0
 	}
 	return size
+}
+
+func mayCopy(m *ir.Module, in *ir.Instr) bool {
+	return effect.Of(m, in).Movable() && in.Op != ir.Invoke && in.Typ.Kind != ir.Other && in.Metadata("polly-go.done") == ""
 }
 
 // spill passes through variables all that goes from one iteration of a loop to the next, or out of it

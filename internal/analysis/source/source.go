@@ -26,11 +26,13 @@ func Location(m *ir.Module, in *ir.Instr) remark.Location {
 
 // LoopLocation returns the place where a loop starts, likewise.
 func LoopLocation(m *ir.Module, l *cfg.Loop) remark.Location {
-	irLine := 0
-	if i := slices.IndexFunc(l.Header.Instrs, func(in *ir.Instr) bool { return in.Line > 0 }); i >= 0 {
-		irLine = l.Header.Instrs[i].Line
+	// Normalizing may have put blocks of its own first.
+	for _, b := range l.Blocks {
+		if i := slices.IndexFunc(b.Instrs, func(in *ir.Instr) bool { return in.Line > 0 }); i >= 0 {
+			return ownPlace(LoopFrames(m, l), b.Instrs[i].Line)
+		}
 	}
-	return ownPlace(LoopFrames(m, l), irLine)
+	return ownPlace(LoopFrames(m, l), 0)
 }
 
 // LoopFrames returns the [Frames] of the place where a loop starts.

@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/polly-go/polly-go/internal/analysis/flow"
@@ -68,7 +69,8 @@ func (s *Shape) addSubregion(b *ir.Block) *Refusal {
 	}
 	for _, inner := range sub.Blocks {
 		if s.Avoided[inner] {
-			return s.compromise
+			// flang's version for arrays with gaps is avoided too, but is no compromise.
+			return cmp.Or(s.compromise, s.dataDependent(b))
 		}
 		s.within[inner] = sub.Entry
 		if l := s.Func.Loops.Headed(inner); l != nil {

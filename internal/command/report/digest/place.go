@@ -42,7 +42,7 @@ func New(result *pipeline.Result, systemDirs []string) *Digest {
 		d.remarks[l] = append(d.remarks[l], r)
 	}
 	for _, n := range result.Nests {
-		if l := d.loopAt(n.Original.Location); l != nil {
+		if l := d.loopAt(n.Original.Location); l != nil && (d.models[l] == nil || !d.models[l].Generated) {
 			d.models[l] = n
 		}
 	}

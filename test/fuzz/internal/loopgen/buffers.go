@@ -34,7 +34,7 @@ func (g *generator) pass(extents []index, across bool, body func(counters ...int
 func (g *generator) stages() []stmt {
 	extents := g.anyExtents(pick(g.random, 1, 2, 2, 2))
 	temporary := g.localArray(len(extents), g.elementType())
-	block := scope{array: temporary, grown: g.chance(40)}
+	block := scope{array: temporary, grown: g.chance(40), room: 2}
 	if g.chance(40) {
 		block.heir, g.kinds[g.arrays[temporary]].home = new(g.twin(temporary)), heap
 	}
@@ -62,6 +62,25 @@ func (g *generator) stages() []stmt {
 		return g.rounds(block.body...)
 	}
 	return []stmt{block}
+}
+
+// appended returns sums that are appended to a vector, which may have to grow, and a nest that uses them.
+func (g *generator) appended() []stmt {
+	extents := g.anyExtents(pick(g.random, 1, 2, 2))
+	results := g.localArray(len(extents), g.compute)
+	k := &g.kinds[g.arrays[results]]
+	k.home, k.snug, k.growable = heap, true, true
+	produce := g.pass(extents, false, func(at ...int) []stmt {
+		total, summed := g.anyScalar(), g.newCounters(1)
+		term := g.combine(g.over(15, at[0], summed[0]), g.over(15, slices.Concat(summed, at[1:])...))
+		sum := g.nest(at, summed, 15, g.update(total, term, slices.Concat(at, summed)))
+		result := pick(g.random, total, g.combine(total, g.pointwise(0, at...)))
+		return slices.Concat([]stmt{assignment{total, g.literal()}}, sum, []stmt{assignment{g.point(results, at...), result}})
+	})
+	use := g.pass(extents, false, func(at ...int) []stmt {
+		return []stmt{assignment{g.point(g.arrayOfRank(len(at), 25), at...), g.point(results, at...)}}
+	})
+	return []stmt{scope{array: results, grown: true, room: g.IntN(3), body: append(produce, use...)}}
 }
 
 // members returns updates of several members of records, from their own and from others' members.

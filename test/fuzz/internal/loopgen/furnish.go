@@ -30,6 +30,9 @@ func (g *generator) furnish() {
 		if k.row != sizeW && slices.Contains(g.layoutsOfLanguage(), rowTable) {
 			k.layout = rowTable
 		}
+		if k.growable && g.language == toolchain.CXX {
+			k.layout = vector
+		}
 		g.legalize(id)
 	}
 	if g.sizeHome == argument && g.language != toolchain.Rust && g.chance(10) {

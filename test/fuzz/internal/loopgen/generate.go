@@ -105,6 +105,7 @@ func allShapes() []shape {
 		{"blocks", (*generator).blocks, 2, 1},
 		{"ragged", (*generator).raggedRows, 0, 1},
 		{"stages", (*generator).stages, 0, 3},
+		{"appended", (*generator).appended, 0, 2},
 		{"members", (*generator).members, 0, 2},
 		{"relay", (*generator).relay, 0, 2},
 		{"expressions", (*generator).expressions, 0, 2},

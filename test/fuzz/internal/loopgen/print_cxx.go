@@ -66,9 +66,9 @@ func (w cxxDialect) containerScope(s scope) string {
 		vector: w.length(s.array), matrix: list(extents), rowTable: fmt.Sprintf("%s, Vector<%s>(%s)", extents[0], k.elementName(), extents[k.rank-1]),
 	}[k.layout]
 	before, body, after := w.assign("auto "+name, w.declaration(s.array, "("+arguments+")")), s.body, ""
-	if loops, a, ok := w.grownBy(s); ok && k.layout == vector {
-		before = fmt.Sprintf("%s;\n%s.reserve(%s);\n", w.declaration(s.array, name), name, arguments)
-		before += w.loopsAround(loops, func() string { return name + ".push_back(" + w.value(a.source) + ");\n" })
+	if g, ok := w.grownBy(s); ok && k.layout == vector {
+		before = fmt.Sprintf("%s;\n%s.reserve((%s) * %d / 2);\n", w.declaration(s.array, name), name, arguments, s.room)
+		before += w.loopsAround(g.loops, func() string { return w.block(g.steps) + name + ".push_back(" + w.value(g.source) + ");\n" })
 		body = body[1:]
 	}
 	if s.heir != nil {

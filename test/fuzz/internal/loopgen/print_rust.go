@@ -298,8 +298,8 @@ func (w rustDialect) scope(s scope) string {
 		value = fmt.Sprintf("vec![%s; %s]", zero, extents[0])
 	}
 	before, body, after := w.assign("let mut "+name, value), s.body, ""
-	if loops, a, ok := w.grownBy(s); ok && k.layout != matrix && k.layout != fixedRows {
-		before, body = w.grow(s.array, loops, a), body[1:]
+	if g, ok := w.grownBy(s); ok && k.layout != matrix && k.layout != fixedRows && (k.layout != rowTable || w.fitsClosure(g)) {
+		before, body = w.grow(s, g), body[1:]
 	}
 	if s.heir != nil {
 		after = w.assign(arrayName(*s.heir), name)
@@ -307,16 +307,21 @@ func (w rustDialect) scope(s scope) string {
 	return braces(before+w.block(body)+after) + "\n"
 }
 
+// fitsClosure reports whether the steps of a growth change nothing but copies of scalars.
+func (w rustDialect) fitsClosure(g growth) bool {
+	return len(g.steps) == 0 || !w.inHelper && !holds[call](g.steps) && len(uses(g.steps...).written) == 0
+}
+
 // grow makes an array by collect or, where the loops are counted, by push.
-func (w rustDialect) grow(array int, loops []loop, a assignment) string {
-	name, nested := arrayName(array), w.kind(array).layout == rowTable
-	source := func() string { return w.valueAs(w.typeOf(a.target), a.source) }
-	if !nested && loops[0].style != idiomatic {
-		return w.assign("let mut "+name, "Vec::with_capacity("+w.usize(w.length(array))+")") +
+func (w rustDialect) grow(s scope, g growth) string {
+	name, nested, loops := arrayName(s.array), w.kind(s.array).layout == rowTable, g.loops
+	source := func() string { return braces(w.block(g.steps) + w.valueAs(w.typeOf(g.target), g.source) + "\n") }
+	if !nested && (loops[0].style != idiomatic || !w.fitsClosure(g)) {
+		return w.assign("let mut "+name, fmt.Sprintf("Vec::with_capacity((%s) * %d / 2)", w.usize(w.length(s.array)), s.room)) +
 			w.loopsAround(loops, func() string { return name + ".push(" + source() + ");\n" })
 	}
 	// A closure that moves takes the counters by value, and these references for all else.
-	u := uses(assignment{source: a.source})
+	u := g.uses()
 	borrowed := when(w.kernelSignature().context && !w.isolated, "ctx")
 	for _, other := range u.arrays.sorted() {
 		borrowed = append(borrowed, when(w.homeOf(other) != field, arrayName(other))...)

@@ -147,6 +147,8 @@ type kind struct {
 	row int
 	// snug takes the extents from the bounds of the loops where it can, as in a[i*m + j].
 	snug bool
+	// growable asks for a vector, where the language has one.
+	growable bool
 	// checked subscripts a C++ container by at.
 	checked bool
 	// below, if set, says that the elements are subscripts under that size.

@@ -84,26 +84,37 @@ func (s strip) crosses() bool {
 	})
 }
 
-// grownBy returns the assignment with which a scope first defines each element of its array in order,
-// and the loops around it.
-func (f *fitted) grownBy(s scope) (loops []loop, a assignment, ok bool) {
+// A growth is the nest with which a scope first defines each element of its array in order.
+type growth struct {
+	loops []loop
+	// steps come before the assignment in each iteration.
+	steps []stmt
+	assignment
+}
+
+func (f *fitted) grownBy(s scope) (g growth, ok bool) {
 	k, body := f.kind(s.array), s.body
 	if !s.grown || !k.home.isLocal() || k.isRecord() {
-		return nil, a, false
+		return g, false
 	}
 	defined := element{array: s.array}
 	for _, extent := range f.extents[f.arrays[s.array]] {
-		if len(body) == 0 || len(loops) > 0 && len(body) > 1 {
-			return nil, a, false
+		if len(body) == 0 || len(g.loops) > 0 && len(body) > 1 {
+			return g, false
 		}
 		l, ok := body[0].(loop)
 		if !ok || !l.isPlain() || !l.lower[0].equals(constant(0)) || !l.upper[0].equals(extent) {
-			return nil, a, false
+			return g, false
 		}
-		loops, body, defined.subscripts = append(loops, l), l.body, append(defined.subscripts, of(l.counter))
+		g.loops, body, defined.subscripts = append(g.loops, l), l.body, append(defined.subscripts, of(l.counter))
 	}
-	if len(body) == 1 {
-		a, ok = body[0].(assignment)
+	if last := len(body) - 1; last >= 0 {
+		g.steps = body[:last]
+		g.assignment, ok = body[last].(assignment)
 	}
-	return loops, a, ok && a.target.element != nil && a.target.element.equals(defined) && !uses(assignment{source: a.source}).arrays[s.array]
+	return g, ok && g.target.element != nil && g.target.element.equals(defined) && !g.uses().arrays[s.array]
+}
+
+func (g growth) uses() *usage {
+	return uses(append(slices.Clip(g.steps), assignment{source: g.source})...)
 }

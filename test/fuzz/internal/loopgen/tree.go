@@ -145,7 +145,9 @@ type scope struct {
 	heir *int
 	// grown asks to append the elements one by one, if the body begins by defining them in order.
 	grown bool
-	body  []stmt
+	// room is how many halves of the array have been reserved by then.
+	room int
+	body []stmt
 }
 
 // A call puts its body into a helper function.
