@@ -111,3 +111,11 @@ func (a *Access) TryGetValueStored() ir.Value {
 func (a *Access) Relation(ar *isl.Arena, st *Stmt) isl.UnionMap {
 	return ar.UnionMap(a.Latest).IntersectDomain(ar.Set(st.Domain).ToUnion())
 }
+
+// Reloads returns those of the source's loops around st.
+func (st *Stmt) Reloads() (count int) {
+	for _, l := range st.Loops {
+		count += l.Reloads
+	}
+	return count
+}

@@ -48,12 +48,16 @@ func run(job *pipeline.Job) error {
 	case len(loops) == 0:
 		reject(noEffect, "its loops compute nothing that is used")
 	case job.Unit.GivenPlans != "":
-	case len(loops) == 1 && !job.Unit.Settings.ParallelForce && !detect.MayGainLanes(job.Scop.Detection.Region.Blocks):
+	case len(loops) == 1 && !job.Unit.Settings.ParallelForce && !mayGainLanes(job.Scop):
 		reject(singleLoop, "a single loop has no other order, and the compiler vectorizes it where it can")
 	case !slices.ContainsFunc(job.Scop.Stmts, func(st *scop.Stmt) bool { return mostInstances(job.Arena.Set(st.Domain)) > maxFew }):
 		reject(fewIterations, "its loops have so few iterations that the compiler does best alone")
 	}
 	return nil
+}
+
+func mayGainLanes(s *scop.Scop) bool {
+	return detect.MayGainLanes(s.Detection.Region.Blocks) || slices.ContainsFunc(s.Stmts, func(st *scop.Stmt) bool { return st.Reloads() > 0 })
 }
 
 // mostInstances returns the points in the box around a domain, for all values of the parameters.

@@ -15,7 +15,7 @@ import (
 
 // prospectOf returns how much of a region is worth a model: all of it, if the user has a plan for it.
 func (m *modeller) prospectOf(shape *detect.Shape, nests []*cfg.Loop) detect.Prospect {
-	prospect, loops := shape.Prospect(), m.finder.Func.Loops
+	prospect, loops := shape.Prospect(m.unit.Sealed()), m.finder.Func.Loops
 	if prospect != detect.Lines && !m.onlyPromising {
 		return detect.Whole
 	}

@@ -39,14 +39,14 @@ const (
 )
 
 // Prospect looks for a sign that another order or vector lanes would gain.
-func (s *Shape) Prospect() Prospect {
+func (s *Shape) Prospect(sealed alias.Sealed) Prospect {
 	long := slices.DeleteFunc(slices.Clone(s.Loops), s.isShort)
 	innermost := slices.DeleteFunc(slices.Clone(long), func(l *cfg.Loop) bool {
 		return slices.ContainsFunc(long, func(inner *cfg.Loop) bool { return inner != l && l.Contains(inner) })
 	})
 	refs := slices.DeleteFunc(slices.Clone(s.References), func(r *Reference) bool { return r.Address.Invariant() && !r.Write && r.Row == nil })
 	promising := func(l *cfg.Loop) bool {
-		return s.resistsVectors(l, refs) || s.crossesRows(l, refs) || s.isRevisited(l, long, refs)
+		return s.resistsVectors(l, refs) || s.crossesRows(l, refs) || s.isRevisited(l, long, refs) || s.Reloads(l, sealed) > 0
 	}
 	switch {
 	case s.hasLines(long, refs):

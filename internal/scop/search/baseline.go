@@ -8,18 +8,24 @@ import (
 	"github.com/polly-go/polly-go/internal/scop/looptree"
 )
 
-// unaided returns the model of the source as LLVM compiles it without our word that a loop is parallel.
+// unaided returns the model of the source as LLVM compiles it without a guard, and without our word that a loop is parallel.
 func (n *nest) unaided() *cost.Model {
 	plain := *n.costs
 	plain.Target, plain.Boxes = n.SourceTarget, slices.Clone(plain.Boxes)
 	for i, st := range n.statements {
-		if st.failsOverlapTest() {
+		if st.Stmt.Reloads() > 0 || st.failsOverlapTest() {
 			box, profile := st.box, *st.box.Profile
-			profile.LaneBytes = 0
+			profile.LaneBytes, profile.Reloads = 0, n.reloadsOf(st)
 			box.Profile, plain.Boxes[i] = &profile, &box
 		}
 	}
 	return &plain
+}
+
+// reloadsOf returns the share of st in the reloads of its loop.
+func (n *nest) reloadsOf(st *statement) float64 {
+	sharers := slices.DeleteFunc(slices.Clone(n.statements), func(other *statement) bool { return !slices.Equal(other.Stmt.Loops, st.Stmt.Loops) })
+	return float64(st.Stmt.Reloads()) / float64(len(sharers))
 }
 
 // neededGain returns the least predicted gain for which a plan is used.

@@ -934,10 +934,12 @@ type SourceLoop struct {
 	Depth    int32     `protobuf:"varint,2,opt,name=depth,proto3" json:"depth,omitempty"`
 	Location *Location `protobuf:"bytes,3,opt,name=location,proto3" json:"location,omitempty"`
 	// What a pragma has switched off.
-	NoVectorize   bool `protobuf:"varint,4,opt,name=no_vectorize,json=noVectorize,proto3" json:"no_vectorize,omitempty"`
-	NoUnroll      bool `protobuf:"varint,5,opt,name=no_unroll,json=noUnroll,proto3" json:"no_unroll,omitempty"`
-	NoJam         bool `protobuf:"varint,6,opt,name=no_jam,json=noJam,proto3" json:"no_jam,omitempty"`
-	NoDistribute  bool `protobuf:"varint,7,opt,name=no_distribute,json=noDistribute,proto3" json:"no_distribute,omitempty"`
+	NoVectorize  bool `protobuf:"varint,4,opt,name=no_vectorize,json=noVectorize,proto3" json:"no_vectorize,omitempty"`
+	NoUnroll     bool `protobuf:"varint,5,opt,name=no_unroll,json=noUnroll,proto3" json:"no_unroll,omitempty"`
+	NoJam        bool `protobuf:"varint,6,opt,name=no_jam,json=noJam,proto3" json:"no_jam,omitempty"`
+	NoDistribute bool `protobuf:"varint,7,opt,name=no_distribute,json=noDistribute,proto3" json:"no_distribute,omitempty"`
+	// The sizes and pointers that LLVM loads anew in each iteration.
+	Reloads       int32 `protobuf:"varint,8,opt,name=reloads,proto3" json:"reloads,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1019,6 +1021,13 @@ func (x *SourceLoop) GetNoDistribute() bool {
 		return x.NoDistribute
 	}
 	return false
+}
+
+func (x *SourceLoop) GetReloads() int32 {
+	if x != nil {
+		return x.Reloads
+	}
+	return 0
 }
 
 // A Delinearized access had its address split into subscripts. The texts are for people.
@@ -2269,7 +2278,7 @@ const file_pollygo_v1_model_proto_rawDesc = "" +
 	"\x06Region\x12\x14\n" +
 	"\x05entry\x18\x01 \x01(\tR\x05entry\x12\x12\n" +
 	"\x04exit\x18\x02 \x01(\tR\x04exit\x12\x16\n" +
-	"\x06blocks\x18\x03 \x03(\tR\x06blocks\"\xe8\x01\n" +
+	"\x06blocks\x18\x03 \x03(\tR\x06blocks\"\x82\x02\n" +
 	"\n" +
 	"SourceLoop\x12\x16\n" +
 	"\x06header\x18\x01 \x01(\tR\x06header\x12\x14\n" +
@@ -2278,7 +2287,8 @@ const file_pollygo_v1_model_proto_rawDesc = "" +
 	"\fno_vectorize\x18\x04 \x01(\bR\vnoVectorize\x12\x1b\n" +
 	"\tno_unroll\x18\x05 \x01(\bR\bnoUnroll\x12\x15\n" +
 	"\x06no_jam\x18\x06 \x01(\bR\x05noJam\x12#\n" +
-	"\rno_distribute\x18\a \x01(\bR\fnoDistribute\"j\n" +
+	"\rno_distribute\x18\a \x01(\bR\fnoDistribute\x12\x18\n" +
+	"\areloads\x18\b \x01(\x05R\areloads\"j\n" +
 	"\fDelinearized\x12 \n" +
 	"\vinstruction\x18\x01 \x01(\x05R\vinstruction\x12\x1e\n" +
 	"\n" +
