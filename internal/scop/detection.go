@@ -21,8 +21,8 @@ type SourceLoop struct {
 	Location remark.Location
 	// Keep lists what the loop's metadata forbids.
 	Keep Hints
-	// Reloads counts the sizes and pointers that LLVM loads anew in each iteration, which keeps it from using vectors.
-	Reloads int
+	// Hindered says that LLVM leaves it scalar for want of facts that the guard has.
+	Hindered bool
 }
 
 // Hints are the transformations that a pragma has switched off.

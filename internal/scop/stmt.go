@@ -1,6 +1,7 @@
 package scop
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/polly-go/polly-go/internal/base/isl"
@@ -112,10 +113,7 @@ func (a *Access) Relation(ar *isl.Arena, st *Stmt) isl.UnionMap {
 	return ar.UnionMap(a.Latest).IntersectDomain(ar.Set(st.Domain).ToUnion())
 }
 
-// Reloads returns those of the source's loops around st.
-func (st *Stmt) Reloads() (count int) {
-	for _, l := range st.Loops {
-		count += l.Reloads
-	}
-	return count
+// IsHindered reports whether a loop of the source around st is [SourceLoop.Hindered].
+func (st *Stmt) IsHindered() bool {
+	return slices.ContainsFunc(st.Loops, func(l *SourceLoop) bool { return l.Hindered })
 }

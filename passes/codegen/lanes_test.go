@@ -75,7 +75,10 @@ func TestEverydayIdiomsGetNewCode(t *testing.T) {
 				"blocks_of_two", "rising_degrees",
 			}},
 		{"idioms.rs", []string{"-Ctarget-cpu=x86-64-v3", "--edition=2021"}, []string{"swapped_vectors", "all_others"}},
-		{"idioms.f90", []string{"-march=x86-64-v3", "-ffp-contract=off"}, []string{"greatest_change", "nearest_images", "element_products", "in_common"}},
+		{"growing.cpp", []string{"-march=x86-64-v3", "-ffp-contract=off"}, []string{"pushed_sums", "inserted_sums", "filtered", "halved", "inverted", "neighbours"}},
+		{"growing.rs", []string{"-Ctarget-cpu=x86-64-v3", "--edition=2021"},
+			[]string{"pushed_windows", "flattened_rows", "flattened_ranges", "one_counter", "pushed_until_panic", "nested_stencil"}},
+		{"idioms.f90", []string{"-march=x86-64-v3", "-ffp-contract=off"}, []string{"greatest_change", "nearest_images", "element_products", "in_common", "pointer_components"}},
 	} {
 		t.Run(c.source, func(t *testing.T) {
 			t.Parallel()

@@ -57,7 +57,7 @@ func run(job *pipeline.Job) error {
 }
 
 func mayGainLanes(s *scop.Scop) bool {
-	return detect.MayGainLanes(s.Detection.Region.Blocks) || slices.ContainsFunc(s.Stmts, func(st *scop.Stmt) bool { return st.Reloads() > 0 })
+	return detect.MayGainLanes(s.Detection.Region.Blocks) || slices.ContainsFunc(s.Stmts, (*scop.Stmt).IsHindered)
 }
 
 // mostInstances returns the points in the box around a domain, for all values of the parameters.

@@ -104,7 +104,7 @@ func (b *builder) label(a *scev.Atom) string {
 func (b *builder) sourceLoop(l *cfg.Loop) *scop.SourceLoop {
 	if l != nil && b.loops[l] == nil {
 		b.loops[l] = detect.SourceLoop(b.module, l)
-		b.loops[l].Reloads = b.Reloads(l, b.sealed)
+		b.loops[l].Hindered = b.IsHindered(l, b.sealed)
 	}
 	return b.loops[l]
 }

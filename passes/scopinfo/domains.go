@@ -67,7 +67,15 @@ func (b *builder) walkLevel(l *cfg.Loop, first *ir.Block, rest []*ir.Block) {
 	lv := &level{reached: map[*ir.Block]isl.Set{}}
 	b.domains.levels[l] = lv
 	at := frame{loop: l}
+	// Where all ways from a block meet again, their points need not be put together.
+	rejoins := func(block *ir.Block) bool {
+		above := b.Func.Idom(block)
+		return block != first && block != b.Region.Exit && b.Func.Loops.Of(block) == l && b.Host(above) == above && b.Func.Follows(block, above)
+	}
 	pass := func(to *ir.Block, points isl.Set) {
+		if rejoins(to) {
+			return
+		}
 		if earlier, ok := lv.reached[to]; ok {
 			points = points.Union(earlier)
 		} else if !b.Func.Loops.Holds(l, to) {
@@ -98,8 +106,8 @@ func (b *builder) walkLevel(l *cfg.Loop, first *ir.Block, rest []*ir.Block) {
 				pass(to, b.reach(l, b.Func.Preheader(inner)).Intersect(b.leaving(inner, to)))
 			}
 		case b.Func.Loops.Of(block) == l:
-			if above := b.Func.Idom(block); b.Host(above) == above && b.Func.Follows(block, above) {
-				lv.reached[block] = b.reach(l, above)
+			if rejoins(block) {
+				lv.reached[block] = b.reach(l, b.Func.Idom(block))
 			}
 			branch(block, b.reach(l, block))
 		}

@@ -87,7 +87,7 @@ func (m *modeller) model(region flow.Region, rejections []remark.Remark) {
 	if single {
 		// Whatever becomes of it, so that the other models do not depend on the option.
 		defer m.claim(region)
-		if m.onlyNests && u.GivenPlans == "" && !detect.MayGainLanes(region.Blocks) && !m.reloads(region, nests[0]) {
+		if m.onlyNests && u.GivenPlans == "" && !detect.MayGainLanes(region.Blocks) && !m.isHindered(region, nests[0]) {
 			return
 		}
 	}
@@ -135,12 +135,12 @@ func (m *modeller) claim(region flow.Region) {
 	}
 }
 
-func (m *modeller) reloads(region flow.Region, l *cfg.Loop) bool {
-	if !detect.MayReload(m.unit.Module, region.Blocks) {
+func (m *modeller) isHindered(region flow.Region, l *cfg.Loop) bool {
+	if !detect.MayBeHindered(m.unit.Module, region.Blocks) {
 		return false
 	}
 	shape, refusal := m.finder.Analyse(region)
-	return refusal == nil && shape.Reloads(l, m.unit.Sealed()) > 0
+	return refusal == nil && shape.IsHindered(l, m.unit.Sealed())
 }
 
 // isSingleLoop counts a memory intrinsic as a loop too, since the model may make it one.

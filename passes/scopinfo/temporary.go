@@ -118,13 +118,18 @@ func (c *code) assumeDefined() {
 	s, a := c.scop, c.a
 	var touches []dataflow.Touch
 	for _, array := range s.Arrays {
-		if array.Class != scop.Original || array.LiveOut || !c.startsUndefined(array.Base) {
+		if array.Class != scop.Heap && (array.Class != scop.Original || array.LiveOut || !c.startsUndefined(array.Base)) {
 			continue
 		}
 		if touches == nil {
 			touches = dataflow.Touches(a, s, dataflow.Runs(a, s))
 		}
-		written := slices.DeleteFunc(slices.Clone(touches), func(t dataflow.Touch) bool { return t.Array.Base != array.Base || !t.Access.IsWrite() })
+		written := slices.DeleteFunc(slices.Clone(touches), func(t dataflow.Touch) bool {
+			updates := func(read dataflow.Touch) bool {
+				return read.Stmt == t.Stmt && read.Array == t.Array && !read.Access.IsWrite() && read.Cells.IsEqual(t.Cells)
+			}
+			return t.Array != array && (array.Base == nil || t.Array.Base != array.Base) || !t.Access.IsWrite() || slices.ContainsFunc(touches, updates)
+		})
 		if len(written) != 1 || written[0].Array != array {
 			continue
 		}

@@ -13,7 +13,7 @@ fn product(a: &[f64], b: &[f64], n: usize) -> Vec<f64> {
     c
 }
 
-// Here the vector has to grow now and then, which only the original loops can do.
+// Here the vector has to grow now and then.
 #[inline(never)]
 fn column_sums(c: &[f64], n: usize) -> Vec<f64> {
     let mut sums = Vec::new();

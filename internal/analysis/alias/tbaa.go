@@ -21,7 +21,13 @@ func NeverFeeds(m *ir.Module, store, load *ir.Instr) bool {
 	if !DistinctTypes(m, stored, loaded) {
 		return false
 	}
-	return NamesType(m, loaded) || m.Node(ancestry(m, loaded)[0]).Operands[0] == `!"descriptor member"`
+	return NamesType(m, loaded) || IsDescriptor(m, loaded)
+}
+
+// IsDescriptor reports whether a !tbaa tag is flang's for the fields of a descriptor.
+func IsDescriptor(m *ir.Module, tag string) bool {
+	path := ancestry(m, tag)
+	return path != nil && m.Node(path[0]).Operands[0] == `!"descriptor member"`
 }
 
 // NamesType reports whether a !tbaa tag is one of C or C++, which says the same in any call.

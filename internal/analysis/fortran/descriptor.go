@@ -44,8 +44,23 @@ func StrideDimension(layout *ir.Layout, v ir.Value) (int64, bool) {
 	if !ok || load.Op != ir.Load || load.Typ.Bits != 64 {
 		return 0, false
 	}
-	_, offset := alias.Strip(layout, load.Args[0])
+	offset := offsetInDescriptor(layout, load)
 	return (offset - firstStride) / dimensionBytes, offset >= firstStride && (offset-firstStride)%dimensionBytes == 0
+}
+
+// offsetInDescriptor returns where a load reads. The descriptor of a component lies within its record, and starts
+// where the address of the data is loaded from.
+func offsetInDescriptor(layout *ir.Layout, load *ir.Instr) int64 {
+	record, offset := alias.Strip(layout, load.Args[0])
+	least := offset
+	for _, other := range load.Block.Instrs {
+		if other.Op == ir.Load && other.Typ.Kind == ir.Pointer && other.Metadata("tbaa") == load.Metadata("tbaa") {
+			if base, start := alias.Strip(layout, other.Args[0]); base == record && start <= offset {
+				least = min(least, offset-start)
+			}
+		}
+	}
+	return least
 }
 
 // IsStride reports whether v seems to be a stride from a descriptor.

@@ -11,11 +11,17 @@ import (
 
 // A limit is a fork that takes the usual path until a counter has reached a fixed bound.
 type limit struct {
-	// counter is a PHI of the header or an early load, and step what each iteration adds to it.
+	// counter is a PHI of the header or an early load.
 	counter, bound ir.Value
-	step           int64
+	stride
 	// order is the comparison that holds while the counter is short of the bound.
 	order string
+}
+
+// A stride is a fixed amount that is added or subtracted. Its size is nil for none.
+type stride struct {
+	size ir.Value
+	down bool
 }
 
 // maxRun keeps the length of a run a small number.
@@ -38,27 +44,26 @@ func (p *usualPath) limits() (limits []limit, others []fork) {
 }
 
 func (p *usualPath) limitOf(f fork) (limit, bool) {
-	test := instr(p.resolve(f.branch.Args[0]), ir.ICmp)
+	test, holds := instr(p.resolve(f.branch.Args[0]), ir.ICmp), f.branch.Targets[0] == f.usual
 	for side := 0; test != nil && side < 2; side++ {
-		l := limit{counter: p.resolve(test.Args[side]), bound: test.Args[1-side]}
+		l, ahead := limit{counter: p.resolve(test.Args[side]), bound: test.Args[1-side]}, stride{}
 		// The last branch may test the next value, and only bounds from outside are known ahead of it.
 		if f.usual == p.loop.Header {
-			if l.counter, _ = p.stepped(l.counter); definedIn(p.fn, p.loop, p.resolve(l.bound)) {
+			if l.counter, ahead = p.stepped(l.counter); definedIn(p.fn, p.loop, p.resolve(l.bound)) {
 				continue
 			}
 		}
-		if l.step = p.stepOf(l.counter); l.step == 0 || p.varies(l.bound) || l.bound.Type().Bits > 64 {
+		l.stride = p.strideOf(l.counter)
+		if l.size == nil || p.varies(l.bound) || l.bound.Type().Bits > 64 || ahead.size != nil && (ahead.down != l.down || !ir.SameValue(ahead.size, l.size)) {
 			continue
 		}
-		holds := f.branch.Targets[0] == f.usual
-		if f.usual == p.loop.Header && !p.isCounterOrNext(test.Args[side], l) {
-			continue
-		}
-		switch direction := map[bool]string{true: "lt", false: "gt"}[l.step > 0]; {
+		switch staysBelow := strings.Contains(test.Pred, "l") == (side == 0) == holds; {
 		case len(test.Pred) == 2 && (test.Pred == "ne") == holds:
 			l.order = "ne"
-		case len(test.Pred) == 3 && strings.Contains(test.Pred[1:], "l") == (side == 0) == holds == (l.step > 0):
-			l.order = test.Pred[:1] + direction
+		case len(test.Pred) == 3 && staysBelow && !l.down:
+			l.order = test.Pred[:1] + "lt"
+		case len(test.Pred) == 3 && !staysBelow && l.down:
+			l.order = test.Pred[:1] + "gt"
 		default:
 			continue
 		}
@@ -67,28 +72,27 @@ func (p *usualPath) limitOf(f fork) (limit, bool) {
 	return limit{}, false
 }
 
-func (p *usualPath) isCounterOrNext(v ir.Value, l limit) bool {
-	_, offset := p.stepped(v)
-	return offset == 0 || offset == l.step
-}
-
-// stepped splits a constant off a sum or an address.
-func (p *usualPath) stepped(v ir.Value) (base ir.Value, offset int64) {
-	v = p.resolve(v)
-	if sum := instr(v, ir.Add); sum != nil {
-		if n, ok := ir.IntValue(sum.Args[1]); ok {
-			return p.resolve(sum.Args[0]), n
+// stepped splits a stride off a sum, a difference or an address.
+func (p *usualPath) stepped(v ir.Value) (ir.Value, stride) {
+	base, offset := alias.Strip(p.m.Layout, p.resolve(v))
+	if sum := instr(base, ir.Add, ir.Sub); sum != nil && !definedIn(p.fn, p.loop, p.resolve(sum.Args[1])) {
+		n, constant := ir.IntValue(sum.Args[1])
+		if !constant || sum.Op == ir.Sub {
+			return p.resolve(sum.Args[0]), stride{p.resolve(sum.Args[1]), sum.Op == ir.Sub}
 		}
+		base, offset = sum.Args[0], n
 	}
-	base, offset = alias.Strip(p.m.Layout, v)
-	return p.resolve(base), offset
+	if offset == 0 {
+		return p.resolve(base), stride{}
+	}
+	return p.resolve(base), stride{word(max(offset, -offset)), offset < 0}
 }
 
-// stepOf returns what each iteration adds to a PHI of the header, or to the cell of an early load. It is 0 for anything else.
-func (p *usualPath) stepOf(v ir.Value) int64 {
+// strideOf returns what each iteration adds to a PHI of the header, or to the cell of an early load. Anything else has none.
+func (p *usualPath) strideOf(v ir.Value) stride {
 	in := instr(v, ir.Phi, ir.Load)
 	if in == nil {
-		return 0
+		return stride{}
 	}
 	if in.Op == ir.Phi && in.Block == p.loop.Header {
 		if base, step := p.stepped(cfg.Incoming(in, p.loop.Latches[0])); base == v {
@@ -97,17 +101,16 @@ func (p *usualPath) stepOf(v ir.Value) int64 {
 	}
 	at, _ := p.stateOf(in)
 	if !p.early[in] || !slices.Contains(p.watched, at) {
-		return 0
+		return stride{}
 	}
 	accesses := p.accessesOf(at)
 	stores := slices.DeleteFunc(slices.Clone(accesses), func(access *ir.Instr) bool { return access.Op == ir.Load })
-	if len(stores) != 1 || !p.certain[stores[0].Block] {
-		return 0
+	if len(stores) == 1 && p.certain[stores[0].Block] {
+		if base, step := p.stepped(stores[0].Args[0]); p.early[instr(base, ir.Load)] && slices.Contains(accesses, instr(base, ir.Load)) {
+			return step
+		}
 	}
-	if base, step := p.stepped(stores[0].Args[0]); p.early[instr(base, ir.Load)] && slices.Contains(accesses, instr(base, ir.Load)) {
-		return step
-	}
-	return 0
+	return stride{}
 }
 
 // varies reports whether a value that is known at the start of an iteration may change within a run.
@@ -137,10 +140,12 @@ func (p *usualPath) count(c cursor, limits []limit, atStart func(ir.Value) ir.Va
 			address := ir.IntType(p.m.Layout.PointerBits())
 			from, to = c.cast(ir.PtrToInt, from, address), c.cast(ir.PtrToInt, to, address)
 		}
-		if l.step < 0 {
+		if l.down {
 			from, to = to, from
 		}
-		steps := c.op(ir.UDiv, c.cast(ir.ZExt, c.op(ir.Sub, to, from), count.Type()), word(max(l.step, -l.step)))
+		size := c.cast(ir.ZExt, c.op(ir.Freeze, l.size), count.Type())
+		size = c.op(ir.Select, c.compare("eq", size, word(0)), word(1), size)
+		steps := c.op(ir.UDiv, c.cast(ir.ZExt, c.op(ir.Sub, to, from), count.Type()), size)
 		steps = c.op(ir.Select, isShort, steps, word(0))
 		count = c.op(ir.Select, c.compare("ult", steps, count), steps, count)
 	}

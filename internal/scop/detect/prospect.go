@@ -46,7 +46,7 @@ func (s *Shape) Prospect(sealed alias.Sealed) Prospect {
 	})
 	refs := slices.DeleteFunc(slices.Clone(s.References), func(r *Reference) bool { return r.Address.Invariant() && !r.Write && r.Row == nil })
 	promising := func(l *cfg.Loop) bool {
-		return s.resistsVectors(l, refs) || s.crossesRows(l, refs) || s.isRevisited(l, long, refs) || s.Reloads(l, sealed) > 0
+		return s.resistsVectors(l, refs) || s.crossesRows(l, refs) || s.isRevisited(l, long, refs) || s.IsHindered(l, sealed) || s.mayHaveChannels(l, refs)
 	}
 	switch {
 	case s.hasLines(long, refs):
@@ -117,6 +117,13 @@ func (s *Shape) crossesRows(l *cfg.Loop, refs []*Reference) bool {
 		}
 	}
 	return crossing > 0 && (len(refs) <= LargeBody/4 || 2*crossing > len(refs))
+}
+
+// mayHaveChannels reports whether l is the third loop over an image of bytes, and so may well be short.
+func (s *Shape) mayHaveChannels(l *cfg.Loop, refs []*Reference) bool {
+	return l.Depth-s.Loops[0].Depth >= 2 && slices.ContainsFunc(s.inside(l, refs), func(r *Reference) bool {
+		return r.Type != nil && r.Type.Bits == 8 && r.Address.Coefficient(s.Counter(l)).Equal(scev.Const(1)) && r.movesWith(l.Parent)
+	})
 }
 
 // isRevisited reports whether a long loop around l repeats its writes.

@@ -13,19 +13,13 @@ func (n *nest) unaided() *cost.Model {
 	plain := *n.costs
 	plain.Target, plain.Boxes = n.SourceTarget, slices.Clone(plain.Boxes)
 	for i, st := range n.statements {
-		if st.Stmt.Reloads() > 0 || st.failsOverlapTest() {
+		if st.Stmt.IsHindered() || st.failsOverlapTest() {
 			box, profile := st.box, *st.box.Profile
-			profile.LaneBytes, profile.Reloads = 0, n.reloadsOf(st)
+			profile.LaneBytes = 0
 			box.Profile, plain.Boxes[i] = &profile, &box
 		}
 	}
 	return &plain
-}
-
-// reloadsOf returns the share of st in the reloads of its loop.
-func (n *nest) reloadsOf(st *statement) float64 {
-	sharers := slices.DeleteFunc(slices.Clone(n.statements), func(other *statement) bool { return !slices.Equal(other.Stmt.Loops, st.Stmt.Loops) })
-	return float64(st.Stmt.Reloads()) / float64(len(sharers))
 }
 
 // neededGain returns the least predicted gain for which a plan is used.

@@ -48,6 +48,35 @@ func (n *nest) orderOfBatch() string {
 	return order
 }
 
+// channelCount returns the parameter that is both the length of a loop and the size of a pixel in an image of bytes, or "".
+func (n *nest) channelCount() string {
+	st := n.whole.heaviest().statement
+	for c := 2; c < len(st.Coords); c++ {
+		count := n.lengthOf(st, c)
+		if count != "" && st.sizeOf(0).params != count && slices.ContainsFunc(st.box.Refs, func(r *cost.Ref) bool {
+			strides := r.Array.Strides
+			return r.Bytes == 1 && r.Step(c) == 1 && len(strides) > 2 && strides[len(strides)-2].Key() == scop.ParamExpr(count).Key()
+		}) {
+			return count
+		}
+	}
+	return ""
+}
+
+// smallSize returns a parameter whose small values are worth versions, and those; or else "".
+func (n *nest) smallSize() (string, []int64) {
+	if order := n.orderOfBatch(); order != "" {
+		return order, n.smallOrders(order)
+	}
+	count := n.channelCount()
+	if usual, known := n.Expected[count]; known && usual <= cost.TinyLoop {
+		return count, []int64{usual}
+	} else if known {
+		return "", nil
+	}
+	return count, []int64{1, 3, 4}
+}
+
 // smallOrders returns the values of such a parameter that are worth a version.
 func (n *nest) smallOrders(order string) (values []int64) {
 	for value := int64(2); value <= cost.TinyLoop; value++ {

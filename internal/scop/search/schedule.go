@@ -108,11 +108,11 @@ func (s *Searcher) Best() *Schedule {
 	if s.plain.whole.heaviest().sumsDistances() || best.Gain() < specializedGain {
 		best = cmp.Or(s.plain.specialized(), best)
 	}
-	if order := s.plain.orderOfBatch(); order != "" && best.Plan.Specialize == "" && !s.source.HandsOnScalars() {
+	if size, values := s.plain.smallSize(); size != "" && best.Plan.Specialize == "" && !s.source.HandsOnScalars() {
 		if !best.Pays() {
 			best, _ = s.plain.apply(&moves.Plan{}) // there are no moves that could fail
 		}
-		best.Plan.Specialize, best.Plan.Versions, best.Plan.SourceVersions = order, s.plain.smallOrders(order), true
+		best.Plan.Specialize, best.Plan.Versions, best.Plan.SourceVersions = size, values, true
 		best.unscheduled = s.source
 	}
 	best.Plan.Shape, best.Plan.Expect = s.plain.source.String(), s.plain.Expected

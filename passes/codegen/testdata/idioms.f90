@@ -1,6 +1,10 @@
 ! Loops as people write them, each of which one detail once kept from new code.
 module kernels
   implicit none
+  type fields
+    integer :: n
+    real(8), pointer :: old(:, :), new(:, :)
+  end type
 contains
   real(8) function greatest_change(new, old)
     real(8), allocatable, intent(in) :: new(:, :), old(:, :)
@@ -54,13 +58,24 @@ contains
       end do
     end do
   end subroutine
+
+  subroutine pointer_components(g)
+    type(fields), intent(inout) :: g
+    integer :: i, j
+    do j = 2, g%n - 1
+      do i = 2, g%n - 1
+        g%new(i, j) = g%new(i, j) / 2 + g%old(i - 1, j) + g%old(i + 1, j)
+      end do
+    end do
+  end subroutine
 end module
 
 program main
   use kernels
   use ieee_arithmetic
   implicit none
-  real(8), allocatable :: a(:, :), b(:, :)
+  real(8), allocatable, target :: a(:, :), b(:, :)
+  type(fields) :: g
   real(8) :: grids(300, 300, 3)
   common /grids/ grids
   integer :: n, i
@@ -79,4 +94,9 @@ program main
   grids = spread(a, 3, 3)
   call in_common(n)
   print '(z16)', grids(:, 7, 2)
+  g = fields(n, a, b)
+  call pointer_components(g)
+  g = fields(n / 2, a(::2, :), b)
+  call pointer_components(g)
+  print '(z16)', b(:, 7)
 end program

@@ -135,7 +135,7 @@ func (d *Decoder) region(m *pb.Region) scop.Region {
 
 func (d *Decoder) sourceLoop(m *pb.SourceLoop) *scop.SourceLoop {
 	loop := scop.SourceLoop{
-		Header: d.block(m.GetHeader()), Depth: int(m.GetDepth()), Location: decodeLocation(m.GetLocation()), Reloads: int(m.GetReloads()),
+		Header: d.block(m.GetHeader()), Depth: int(m.GetDepth()), Location: decodeLocation(m.GetLocation()), Hindered: m.GetHindered(),
 		Keep: scop.Hints{NoVectorize: m.GetNoVectorize(), NoUnroll: m.GetNoUnroll(), NoJam: m.GetNoJam(), NoDistribute: m.GetNoDistribute()},
 	}
 	if d.loops[loop] == nil {

@@ -93,7 +93,7 @@ func encodeSourceLoop(l *scop.SourceLoop) *pb.SourceLoop {
 		return nil
 	}
 	return &pb.SourceLoop{
-		Header: blockName(l.Header), Depth: int32(l.Depth), Location: encodeLocation(l.Location), Reloads: int32(l.Reloads),
+		Header: blockName(l.Header), Depth: int32(l.Depth), Location: encodeLocation(l.Location), Hindered: l.Hindered,
 		NoVectorize: l.Keep.NoVectorize, NoUnroll: l.Keep.NoUnroll, NoJam: l.Keep.NoJam, NoDistribute: l.Keep.NoDistribute,
 	}
 }

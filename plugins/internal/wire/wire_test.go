@@ -46,7 +46,7 @@ func fullUnit() *pipeline.Unit {
 	remarks := []remark.Remark{{Kind: remark.Missed, Pass: "p", Function: "f", Location: at, Reason: "r", Message: "m", Help: "h", Rejection: true}}
 	region := scop.Region{Entry: f.Blocks[0], Exit: f.Blocks[2], Blocks: f.Blocks[1:2]}
 	loop := func(keep scop.Hints) *scop.SourceLoop {
-		return &scop.SourceLoop{Header: f.Blocks[1], Depth: 4, Location: at, Keep: keep, Reloads: 2}
+		return &scop.SourceLoop{Header: f.Blocks[1], Depth: 4, Location: at, Keep: keep, Hindered: true}
 	}
 	detection := &scop.DetectionContext{
 		Region: region, NonAffine: []scop.Region{region}, RequiredLoads: []*ir.Instr{x}, Rejections: remarks,

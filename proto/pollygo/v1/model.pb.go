@@ -938,8 +938,8 @@ type SourceLoop struct {
 	NoUnroll     bool `protobuf:"varint,5,opt,name=no_unroll,json=noUnroll,proto3" json:"no_unroll,omitempty"`
 	NoJam        bool `protobuf:"varint,6,opt,name=no_jam,json=noJam,proto3" json:"no_jam,omitempty"`
 	NoDistribute bool `protobuf:"varint,7,opt,name=no_distribute,json=noDistribute,proto3" json:"no_distribute,omitempty"`
-	// The sizes and pointers that LLVM loads anew in each iteration.
-	Reloads       int32 `protobuf:"varint,8,opt,name=reloads,proto3" json:"reloads,omitempty"`
+	// LLVM leaves it scalar for want of facts that the guard has.
+	Hindered      bool `protobuf:"varint,8,opt,name=hindered,proto3" json:"hindered,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1023,11 +1023,11 @@ func (x *SourceLoop) GetNoDistribute() bool {
 	return false
 }
 
-func (x *SourceLoop) GetReloads() int32 {
+func (x *SourceLoop) GetHindered() bool {
 	if x != nil {
-		return x.Reloads
+		return x.Hindered
 	}
-	return 0
+	return false
 }
 
 // A Delinearized access had its address split into subscripts. The texts are for people.
@@ -2278,7 +2278,7 @@ const file_pollygo_v1_model_proto_rawDesc = "" +
 	"\x06Region\x12\x14\n" +
 	"\x05entry\x18\x01 \x01(\tR\x05entry\x12\x12\n" +
 	"\x04exit\x18\x02 \x01(\tR\x04exit\x12\x16\n" +
-	"\x06blocks\x18\x03 \x03(\tR\x06blocks\"\x82\x02\n" +
+	"\x06blocks\x18\x03 \x03(\tR\x06blocks\"\x84\x02\n" +
 	"\n" +
 	"SourceLoop\x12\x16\n" +
 	"\x06header\x18\x01 \x01(\tR\x06header\x12\x14\n" +
@@ -2287,8 +2287,8 @@ const file_pollygo_v1_model_proto_rawDesc = "" +
 	"\fno_vectorize\x18\x04 \x01(\bR\vnoVectorize\x12\x1b\n" +
 	"\tno_unroll\x18\x05 \x01(\bR\bnoUnroll\x12\x15\n" +
 	"\x06no_jam\x18\x06 \x01(\bR\x05noJam\x12#\n" +
-	"\rno_distribute\x18\a \x01(\bR\fnoDistribute\x12\x18\n" +
-	"\areloads\x18\b \x01(\x05R\areloads\"j\n" +
+	"\rno_distribute\x18\a \x01(\bR\fnoDistribute\x12\x1a\n" +
+	"\bhindered\x18\b \x01(\bR\bhindered\"j\n" +
 	"\fDelinearized\x12 \n" +
 	"\vinstruction\x18\x01 \x01(\x05R\vinstruction\x12\x1e\n" +
 	"\n" +

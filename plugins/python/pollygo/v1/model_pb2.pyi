@@ -309,24 +309,24 @@ class ScopFile(_message.Message):
     def __init__(self, version: _Optional[int] = ..., function: _Optional[str] = ..., scop: _Optional[_Union[Scop, _Mapping]] = ..., origin: _Optional[str] = ...) -> None: ...
 
 class SourceLoop(_message.Message):
-    __slots__ = ["depth", "header", "location", "no_distribute", "no_jam", "no_unroll", "no_vectorize", "reloads"]
+    __slots__ = ["depth", "header", "hindered", "location", "no_distribute", "no_jam", "no_unroll", "no_vectorize"]
     DEPTH_FIELD_NUMBER: _ClassVar[int]
     HEADER_FIELD_NUMBER: _ClassVar[int]
+    HINDERED_FIELD_NUMBER: _ClassVar[int]
     LOCATION_FIELD_NUMBER: _ClassVar[int]
     NO_DISTRIBUTE_FIELD_NUMBER: _ClassVar[int]
     NO_JAM_FIELD_NUMBER: _ClassVar[int]
     NO_UNROLL_FIELD_NUMBER: _ClassVar[int]
     NO_VECTORIZE_FIELD_NUMBER: _ClassVar[int]
-    RELOADS_FIELD_NUMBER: _ClassVar[int]
     depth: int
     header: str
+    hindered: bool
     location: _remark_pb2.Location
     no_distribute: bool
     no_jam: bool
     no_unroll: bool
     no_vectorize: bool
-    reloads: int
-    def __init__(self, header: _Optional[str] = ..., depth: _Optional[int] = ..., location: _Optional[_Union[_remark_pb2.Location, _Mapping]] = ..., no_vectorize: bool = ..., no_unroll: bool = ..., no_jam: bool = ..., no_distribute: bool = ..., reloads: _Optional[int] = ...) -> None: ...
+    def __init__(self, header: _Optional[str] = ..., depth: _Optional[int] = ..., location: _Optional[_Union[_remark_pb2.Location, _Mapping]] = ..., no_vectorize: bool = ..., no_unroll: bool = ..., no_jam: bool = ..., no_distribute: bool = ..., hindered: bool = ...) -> None: ...
 
 class Statement(_message.Message):
     __slots__ = ["accesses", "body", "domain", "inputs", "kind", "label", "lines", "location", "loops", "name", "surrounding_loop"]
