@@ -72,12 +72,12 @@ func TestEverydayIdiomsGetNewCode(t *testing.T) {
 		{"idioms.c", []string{"-march=x86-64-v3", "-ffp-contract=off", "-lm"},
 			[]string{
 				"tiny_products", "sweep_with_residual", "both_directions", "swapped_torus", "weights_by_difference", "donor_rows",
-				"blocks_of_two", "rising_degrees",
+				"blocks_of_two", "rising_degrees", "chosen_neighbours",
 			}},
 		{"idioms.rs", []string{"-Ctarget-cpu=x86-64-v3", "--edition=2021"}, []string{"swapped_vectors", "all_others"}},
 		{"growing.cpp", []string{"-march=x86-64-v3", "-ffp-contract=off"}, []string{"pushed_sums", "inserted_sums", "filtered", "halved", "inverted", "neighbours"}},
 		{"growing.rs", []string{"-Ctarget-cpu=x86-64-v3", "--edition=2021"},
-			[]string{"pushed_windows", "flattened_rows", "flattened_ranges", "one_counter", "pushed_until_panic", "nested_stencil"}},
+			[]string{"pushed_windows", "flattened_rows", "flattened_ranges", "one_counter", "pushed_until_panic", "nested_stencil", "numbered_pixels"}},
 		{"idioms.f90", []string{"-march=x86-64-v3", "-ffp-contract=off"}, []string{"greatest_change", "nearest_images", "element_products", "in_common", "pointer_components"}},
 	} {
 		t.Run(c.source, func(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/polly-go/polly-go/internal/analysis/alias"
 	"github.com/polly-go/polly-go/internal/analysis/cfg"
 	"github.com/polly-go/polly-go/internal/analysis/effect"
 	"github.com/polly-go/polly-go/internal/analysis/flow"
@@ -28,6 +29,8 @@ type digits struct {
 	// It is high·radix + low, unless radix is nil.
 	radix     ir.Value
 	high, low *digits
+	// rowTests compare it with the radix, as LLVM does in place of comparing high with 0 by these predicates.
+	rowTests map[*ir.Instr]string
 }
 
 // A collapsed is such a loop. Its counter plus offset is the number that it takes apart.
@@ -59,7 +62,10 @@ func (e *editor) uncollapse() bool {
 	fn, users := flow.New(e.m, e.f), cfg.Users(e.f)
 	for _, l := range fn.Loops.All {
 		c := &collapsed{editor: e, fn: fn, loop: l, users: users}
-		if fn.Preheader(l) == nil || !c.findCounter() || !c.findNumber() {
+		if fn.Preheader(l) == nil {
+			continue
+		}
+		if c.countElements(); !c.findCounter() || !c.findNumber() {
 			continue
 		}
 		if size := copyable(fn, l); 0 < size && size <= maxUnrolledSize {
@@ -68,6 +74,52 @@ func (e *editor) uncollapse() bool {
 		}
 	}
 	return false
+}
+
+// countElements makes a loop that walks a slice, and divides the number of the element, end by that number.
+func (c *collapsed) countElements() {
+	enter, latch := c.fn.Preheader(c.loop), c.loop.Latches[0]
+	branch := latch.Terminator()
+	if branch.Op != ir.Br || len(branch.Args) == 0 {
+		return
+	}
+	test := instr(branch.Args[0], ir.ICmp)
+	if test == nil || len(test.Pred) != 2 || len(c.users[test]) > 1 {
+		return
+	}
+	walker, size := alias.Strip(c.m.Layout, test.Args[0])
+	phis := cfg.Phis(c.loop.Header)
+	if !slices.Contains(phis, instr(walker, ir.Phi)) || cfg.Incoming(walker.(*ir.Instr), latch) != test.Args[0] {
+		return
+	}
+	length := c.elementsTo(test.Args[1], cfg.Incoming(walker.(*ir.Instr), enter), size)
+	for _, phi := range phis {
+		next := instr(cfg.Incoming(phi, latch), ir.Add)
+		counts := next != nil && next.Args[0] == phi && next.Args[1].Ref() == "1" && cfg.Incoming(phi, enter).Ref() == "0"
+		if length != nil && counts && phi.Typ.Equal(length.Type()) && follows(c.fn, test, next) && c.takeApart(phi).radix != nil {
+			test.Args, test.Flags = []ir.Value{next, length}, nil
+			return
+		}
+	}
+}
+
+// elementsTo returns how many elements of a size lie from start to end, if end is computed from that, or else nil.
+func (c *collapsed) elementsTo(end, start ir.Value, size int64) ir.Value {
+	gep := instr(end, ir.GetElementPtr)
+	if gep == nil || gep.Args[0] != start || len(gep.Args) != 2 || !gep.Flags.Has("inbounds") || definedIn(c.fn, c.loop, gep) || size <= 0 {
+		return nil
+	}
+	length, unit := gep.Args[1], c.m.Layout.SizeOf(gep.Elem)
+	if scaled := instr(length, ir.Shl, ir.Mul); scaled != nil && unit == 1 && size > 1 && scaled.Flags.Has("nuw") {
+		length = scaled.Args[0]
+		if unit, _ = ir.IntValue(scaled.Args[1]); scaled.Op == ir.Shl {
+			unit = 1 << min(uint64(unit), 32)
+		}
+	}
+	if unit != size || length.Type().Bits != c.m.Layout.PointerBits() {
+		return nil
+	}
+	return length
 }
 
 // findCounter reports whether the loop counts up by one to a fixed bound, and has no other way out.
@@ -169,8 +221,23 @@ func (c *collapsed) takeApart(values ...ir.Value) *digits {
 	if n, constant := ir.IntValue(d.radix); constant && n < minRadix || remainders == nil {
 		return &digits{values: values}
 	}
-	d.high, d.low = c.takeApart(quotients...), c.takeApart(remainders...)
+	d.high, d.low, d.rowTests = c.takeApart(quotients...), c.takeApart(remainders...), c.rowTestsOf(d)
 	return d
+}
+
+func (c *collapsed) rowTestsOf(d *digits) map[*ir.Instr]string {
+	tests, meanings := map[*ir.Instr]string{}, [2]map[string]string{{"ult": "eq", "uge": "ne"}, {"ugt": "eq", "ule": "ne"}}
+	for _, v := range d.values {
+		for _, test := range c.users[v] {
+			if test.Op != ir.ICmp || !definedIn(c.fn, c.loop, test) {
+				continue
+			}
+			if side := slices.Index(test.Args, v); meanings[side][test.Pred] != "" && equivalent(test.Args[1-side], d.radix) {
+				tests[test] = meanings[side][test.Pred]
+			}
+		}
+	}
+	return tests
 }
 
 // divisorOf returns by what v divides its first operand, or nil.

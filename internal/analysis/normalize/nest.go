@@ -5,6 +5,7 @@ import (
 
 	"github.com/polly-go/polly-go/internal/analysis/cfg"
 	"github.com/polly-go/polly-go/internal/analysis/promote"
+	"github.com/polly-go/polly-go/internal/analysis/source"
 	"github.com/polly-go/polly-go/ir"
 )
 
@@ -135,6 +136,8 @@ func (c *collapsed) addNest(r *wholeRows) {
 	for _, loop := range r.loops {
 		known[loop.digit], at, done = at.loop(loop.first, loop.end, done, copies[l.Header])
 	}
+	again := done.Terminator()
+	again.Meta = append(again.Meta, ir.Attachment{Kind: source.Recovered, Node: c.patch.Node("!{}")})
 	latch := copies[l.Latches[0]]
 	latch.Terminator().Meta = placeOf(latch.Terminator())
 	redirect(latch, copies[l.Header], done)
@@ -145,6 +148,10 @@ func (c *collapsed) addNest(r *wholeRows) {
 			if v != c.counter {
 				replaced[values[v]] = number
 			}
+		}
+		for test, pred := range d.rowTests {
+			copied := values[test].(*ir.Instr)
+			copied.Pred, copied.Args, copied.Flags = pred, []ir.Value{known[d.high], r.constant(0)}, nil
 		}
 	}
 	at.jump(copies[l.Header])

@@ -152,10 +152,12 @@ func (p *usualPath) detour(b *ir.Block) (between []*ir.Block, join *ir.Block) {
 // A toll says how unusual the rest of an iteration is at least: on any path, and on one through an inner loop.
 type toll struct{ least, working int }
 
+func (t toll) plus(n int) toll { return toll{t.least + n, t.working + n} }
+
 const (
 	impassable = 1 << 20
-	// nullToll is for an edge that finds an iterator used up. A store to the state costs 1.
-	nullToll = 4
+	// A block costs 1, and more if it stores to the state. So does an edge that finds an iterator used up.
+	stateToll, nullToll = 3, 12
 )
 
 // usualTarget guesses where a branch of the loop itself mostly goes, or returns nil.
@@ -170,7 +172,7 @@ func (p *usualPath) usualTarget(b *ir.Block) *ir.Block {
 			return toll{impassable, impassable}
 		}
 		if findsNull(from.Terminator(), to) {
-			rest = toll{rest.least + nullToll, rest.working + nullToll}
+			return rest.plus(nullToll)
 		}
 		return rest
 	}
@@ -188,9 +190,9 @@ func (p *usualPath) usualTarget(b *ir.Block) *ir.Block {
 		if p.fn.Loops.Of(at) != p.loop {
 			best.working = best.least
 		} else if p.changesState(at) {
-			best = toll{best.least + 1, best.working + 1}
+			best = best.plus(stateToll)
 		}
-		tolls[at] = best
+		tolls[at] = best.plus(1)
 	}
 	return slices.MinFunc(b.Succs(), func(x, y *ir.Block) int {
 		if !slices.ContainsFunc(p.blocks, func(b *ir.Block) bool { return p.fn.Loops.Of(b) != p.loop }) {

@@ -223,6 +223,11 @@ func (e *Evolution) choice(c *Cond, a, b Poly) Poly {
 		return slices.ContainsFunc(b.Terms, func(u Term) bool { return t.Poly().Equal(u.Poly()) })
 	})
 	a, b = a.Sub(shared), b.Sub(shared)
+	// In a flat index, a step of one row that is taken or not is a choice of the row's number.
+	if step := a.Add(b); (a.IsZero() || b.IsZero()) && len(step.Terms) == 1 && !step.IsConst() && step.Invariant() && !shared.Affine() {
+		rows := func(p Poly) Poly { return Const(int64(len(p.Terms))) }
+		return shared.Add(step.Mul(e.choice(c, rows(a), rows(b))))
+	}
 	// A factor that both have, such as the size of an element, stays in sight.
 	factor := max(GCD(a.Content(), b.Content()), 1)
 	a, _ = a.Shrink(factor)

@@ -68,6 +68,9 @@ func loopProperties(m *ir.Module, l *cfg.Loop) []string {
 	return refs
 }
 
+// Recovered is the metadata on the last branch of a loop that the source does not have: it gets that counter by division.
+const Recovered = "polly-go.recovered"
+
 // Pragmas returns the properties in a loop's metadata with their first arguments,
 // such as "llvm.loop.vectorize.width": "i32 1".
 func Pragmas(m *ir.Module, l *cfg.Loop) map[string]string {

@@ -295,7 +295,7 @@ func (p *pricing) iteration(b *body) Counts {
 		spare++
 	}
 	spilled := max(held+widest+spare-float64(p.Registers), 0)
-	loads, stores = loads+spilled, stores+spilled
+	loads, stores = loads+spilled+b.Reloads, stores+spilled
 	const loopControl = 1.5
 	return Counts{
 		Load: loads, Store: stores, Arithmetic: arithmetic, Instruction: loads + stores + arithmetic + loopControl,

@@ -74,6 +74,8 @@ type Profile struct {
 	Updates []*ir.Instr
 	// SetsErrno says that it takes a square root from the C library, which keeps LLVM from vectorizing it.
 	SetsErrno bool
+	// Reloads are loads of sizes and pointers, which only the source has.
+	Reloads float64
 
 	// Skips says that it divides under a branch, which codegen then tests for each vector, however long that is.
 	Skips bool

@@ -7,6 +7,7 @@ import (
 	"github.com/polly-go/polly-go/internal/analysis/cfg"
 	"github.com/polly-go/polly-go/internal/analysis/fortran"
 	"github.com/polly-go/polly-go/internal/analysis/scev"
+	"github.com/polly-go/polly-go/internal/analysis/source"
 	"github.com/polly-go/polly-go/ir"
 )
 
@@ -14,6 +15,7 @@ import (
 //
 //	for (x = 0; x < image->width; x++) image->bytes[x] /= 2;     a byte may be part of the width or of the pointer
 //	do i = 1, n;  grid%p(i) = 2 * grid%p(i);  end do             the elements behind a pointer may have gaps
+//	for (k = 0; k < w * h; k++) f(k / w, k % w);                 only the model has a loop along the row
 //	a loop over twenty arrays, of which any two may overlap
 
 // maxLLVMChecks is the most pairs of address ranges that LLVM's vectorizer compares at run time.
@@ -33,8 +35,8 @@ func (s *Shape) IsHindered(l *cfg.Loop, sealed alias.Sealed) bool {
 		feeds := func(w *Reference) bool { return w.Address.Base != r.Address.Base && s.seemToOverlap(w, r, sealed) }
 		return !r.Write && steers && !r.movesWith(l) && (s.mayBeSkipped(r.Instr, l) || slices.ContainsFunc(writes, feeds))
 	}
-	return slices.ContainsFunc(refs, reloads) || slices.ContainsFunc(refs, func(r *Reference) bool { return s.mayHaveGaps(r, l) }) ||
-		s.checksOfLLVM(refs, sealed) > maxLLVMChecks
+	return l.Latches[0].Terminator().Metadata(source.Recovered) != "" || slices.ContainsFunc(refs, reloads) ||
+		slices.ContainsFunc(refs, func(r *Reference) bool { return s.mayHaveGaps(r, l) }) || s.checksOfLLVM(refs, sealed) > maxLLVMChecks
 }
 
 // seemToOverlap reports whether LLVM cannot tell that two references are apart.

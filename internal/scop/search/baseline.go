@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/polly-go/polly-go/internal/base/isl"
+	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/internal/scop/cost"
 	"github.com/polly-go/polly-go/internal/scop/looptree"
 )
@@ -15,11 +16,25 @@ func (n *nest) unaided() *cost.Model {
 	for i, st := range n.statements {
 		if st.Stmt.IsHindered() || st.failsOverlapTest() {
 			box, profile := st.box, *st.box.Profile
-			profile.LaneBytes = 0
+			profile.LaneBytes, profile.Reloads = 0, st.reloads()
 			box.Profile, plain.Boxes[i] = &profile, &box
 		}
 	}
 	return &plain
+}
+
+// reloads estimates the loads of pointers and sizes that a hindered loop repeats for st. A row has both of its own.
+func (st *statement) reloads() (count float64) {
+	for _, r := range st.box.Refs {
+		switch {
+		case !st.Stmt.IsHindered() || r.Array.Class != scop.Original:
+		case r.Array.Rows != nil:
+			count += 2
+		default:
+			count += 0.5
+		}
+	}
+	return count
 }
 
 // neededGain returns the least predicted gain for which a plan is used.

@@ -46,6 +46,16 @@ fn nested_stencil(a: &Vec<Vec<f64>>, b: &mut Vec<Vec<f64>>, n: usize) {
     }
 }
 
+#[inline(never)]
+fn numbered_pixels(a: &[f64], out: &mut [f64], width: usize) {
+    for (p, pixel) in out.iter_mut().enumerate() {
+        let (x, y) = (p % width, p / width);
+        if x > 0 && y > 0 {
+            *pixel = a[p - 1] + a[p - width] * y as f64;
+        }
+    }
+}
+
 fn show(v: &Vec<f64>) {
     println!("{} {} {}", v.len(), v.capacity(), v.iter().fold(0.0, |sum, x| sum * 0.999 + x));
 }
@@ -61,6 +71,9 @@ fn main() {
     let mut out = Vec::new();
     assert!(catch_unwind(AssertUnwindSafe(|| pushed_until_panic(&a[..3000], black_box(5000), &mut out))).is_err());
     show(&out);
+    let mut pixels = vec![1.0; n * n - 7];
+    numbered_pixels(&a, &mut pixels, n);
+    show(&pixels);
     let rows: Vec<Vec<f64>> = a.chunks(n).map(<[f64]>::to_vec).collect();
     let mut others = rows.clone();
     nested_stencil(&rows, &mut others, n);
