@@ -72,7 +72,7 @@ func TestEverydayIdiomsGetNewCode(t *testing.T) {
 		{"idioms.c", []string{"-march=x86-64-v3", "-ffp-contract=off", "-lm"},
 			[]string{
 				"tiny_products", "sweep_with_residual", "both_directions", "swapped_torus", "weights_by_difference", "donor_rows",
-				"blocks_of_two", "rising_degrees", "chosen_neighbours",
+				"blocks_of_two", "rising_degrees", "chosen_neighbours", "tested_edges", "fixed_rim",
 			}},
 		{"idioms.rs", []string{"-Ctarget-cpu=x86-64-v3", "--edition=2021"}, []string{"swapped_vectors", "all_others"}},
 		{"growing.cpp", []string{"-march=x86-64-v3", "-ffp-contract=off"}, []string{"pushed_sums", "inserted_sums", "filtered", "halved", "inverted", "neighbours"}},

@@ -16,7 +16,8 @@ import (
 //	for (q = 0; q < 2; q++) s += a[i + dx[q]];   ==>   s += a[i - 1]; s += a[i + 1];
 //
 // So is one that walks a pointer over a few values on the stack, as std::min({x, y, z}) does, or that goes through
-// the components of a local vector in space. Those then become variables.
+// the components of a local vector in space. Those then become variables. So is a window that skips its centre,
+// whose domain would otherwise have many pieces.
 
 const (
 	maxTrips        = 32
@@ -28,7 +29,8 @@ func (e *editor) unrollShortLoop() bool {
 	users := cfg.Users(e.f)
 	fn := flow.New(e.m, e.f)
 	for _, l := range slices.Backward(fn.Loops.All) {
-		if l.Parent == nil && len(l.Children) == 0 || !e.walksSlot(fn, l) && !e.indexesVector(fn, l) && !e.looksUpSubscripts(fn, l, users) && !comparesLetters(fn, l) {
+		if l.Parent == nil && len(l.Children) == 0 || !e.walksSlot(fn, l) && !e.indexesVector(fn, l) && !e.looksUpSubscripts(fn, l, users) &&
+			!comparesLetters(fn, l) && !skipsCentre(fn, l, users) {
 			continue
 		}
 		_, forbidden := source.Pragmas(e.m, l)["llvm.loop.unroll.disable"]
@@ -50,6 +52,21 @@ func comparesLetters(fn *flow.Func, l *cfg.Loop) bool {
 	return len(l.Children) == 0 && slices.ContainsFunc(l.Blocks, func(b *ir.Block) bool {
 		return slices.ContainsFunc(b.Instrs, func(in *ir.Instr) bool { return in.Op == ir.Load && in.Typ.Equal(ir.ArrayType(1, ir.IntType(8))) })
 	}) && copyable(fn, l) > 0 && headerRuns(fn, l) <= testedTwice
+}
+
+// skipsCentre reports whether an innermost loop goes over the three neighbours of a point, and tests for the point itself.
+func skipsCentre(fn *flow.Func, l *cfg.Loop, users map[ir.Value][]*ir.Instr) bool {
+	const side = 3
+	var testsZero func(user *ir.Instr) bool
+	testsZero = func(user *ir.Instr) bool {
+		if user.Op == ir.Or {
+			return slices.ContainsFunc(users[user], testsZero)
+		}
+		return user.Op == ir.ICmp && len(user.Pred) == 2 && user.Args[1].Ref() == "0"
+	}
+	return len(l.Children) == 0 && fn.Preheader(l) != nil && slices.ContainsFunc(cfg.Phis(l.Header), func(phi *ir.Instr) bool {
+		return cfg.Incoming(phi, fn.Preheader(l)).Ref() == "-1" && slices.ContainsFunc(users[phi], testsZero)
+	}) && headerRuns(fn, l) <= side+1
 }
 
 func (e *editor) walksSlot(fn *flow.Func, l *cfg.Loop) bool {

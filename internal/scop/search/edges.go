@@ -1,6 +1,9 @@
 package search
 
 import (
+	"fmt"
+	"slices"
+
 	"github.com/polly-go/polly-go/internal/base/isl"
 	"github.com/polly-go/polly-go/internal/scop/looptree"
 	"github.com/polly-go/polly-go/internal/scop/moves"
@@ -86,10 +89,13 @@ func (n *nest) interior(along *looptree.Loop, inside []*looptree.Statement) []is
 			heaviest = st
 		}
 	}
+	all := valuesOf(heaviest, heaviest.Times.Domain()).IntersectParams(n.context)
+	if whole, skipped := n.skippedEnds(along, inside); !skipped.IsEmpty() {
+		all, edges = whole, edges.Union(skipped)
+	}
 	if edges.IsEmpty() {
 		return nil
 	}
-	all := valuesOf(heaviest, heaviest.Times.Domain()).IntersectParams(n.context)
 	interior := all.Subtract(edges).Coalesce()
 	if interior.NBasicSet() != 1 || width(interior) < maxConstant && 2*width(interior) < width(all) {
 		return nil
@@ -106,11 +112,74 @@ func (n *nest) interior(along *looptree.Loop, inside []*looptree.Statement) []is
 	return bounds
 }
 
+// skippedEnds returns the range of an innermost loop of the source, and its ends at which a test of the counter
+// skips a statement, as in "if (j > 0) sum += a[j - 1]".
+func (n *nest) skippedEnds(along *looptree.Loop, inside []*looptree.Statement) (whole, skipped isl.Set) {
+	none := n.a.Set("{ [x] : false }")
+	whole, skipped = none, none
+	first := n.statements[inside[0].Index]
+	if len(inside) < 2 || slices.ContainsFunc(inside, func(named *looptree.Statement) bool {
+		st, c := n.statements[named.Index], along.Rows[named.Index].Coord
+		return c < 0 || c != len(st.Loops)-1 || !slices.Equal(st.Loops, first.Loops)
+	}) {
+		return none, none
+	}
+	var ranges []isl.Set
+	for _, named := range inside {
+		st := n.statements[named.Index]
+		values := st.Times.Domain().Apply(st.Value(n.a, along.Rows[st.index].Value).ToMap())
+		if width(values) > 2*windowTaps {
+			values = values.GistParams(values.Params())
+			ranges, whole = append(ranges, values), whole.Union(values)
+		}
+	}
+	whole = whole.IntersectParams(n.context).Coalesce()
+	for _, values := range ranges {
+		skipped = skipped.Union(whole.Subtract(values))
+	}
+	// The edges stay scalar, so they must be thin.
+	shifted := func(by int) isl.Set { return whole.Apply(n.a.Map(isl.Text(fmt.Sprintf("{ [x] -> [x + (%d)] }", by)))) }
+	if !skipped.Intersect(shifted(windowTaps)).Intersect(shifted(-windowTaps)).IsEmpty() {
+		return none, none
+	}
+	return whole, skipped.Coalesce()
+}
+
+// canPeelEnds reports whether t is a parallel loop of the source with such ends, and a range between them.
+func (n *nest) canPeelEnds(t *looptree.Tree) bool {
+	if t.Loop == nil || t.Loop.Source == nil || !t.Loop.Parallel {
+		return false
+	}
+	_, skipped := n.skippedEnds(t.Loop, t.Statements())
+	return !skipped.IsEmpty() && len(n.interior(t.Loop, t.Statements())) > 0
+}
+
+// noteSkippedEnds prices the accesses of such loops as clamped ones, and does not leave their vectors to LLVM.
+// That masks them in every iteration, also for tests of outer counters, and runs them little faster than one by one.
+func (n *nest) noteSkippedEnds(t *looptree.Tree) {
+	for _, child := range t.Children {
+		n.noteSkippedEnds(child)
+	}
+	if !n.canPeelEnds(t) {
+		return
+	}
+	for _, named := range t.Statements() {
+		box := &n.statements[named.Index].box
+		box.Plain = false
+		for _, r := range box.Refs {
+			r.Clamped |= r.Uses & (1 << t.Loop.Source.Depth)
+		}
+	}
+}
+
 // along starts a draft that will run x in the lanes of vectors, ours or LLVM's. It peels off the edges of x.
 func (k *kernel) along(x *axis) *draft {
 	d := k.aligned.clone()
 	if _, known := k.g.interiors[x]; !known {
-		k.g.interiors[x] = len(k.interior(d.loop(k.name(x)), d.tree.Statements())) > 0
+		// Without a core nothing is reordered, and fillLanes keeps skipped ends with their rows, which are then in the cache.
+		l, inside := d.loop(k.name(x)), d.tree.Statements()
+		_, skipped := k.skippedEnds(l, inside)
+		k.g.interiors[x] = (skipped.IsEmpty() || k.hasCore()) && len(k.interior(l, inside)) > 0
 	}
 	if k.g.interiors[x] {
 		d.do(moves.Peel{Loop: k.name(x), At: d.nameOf(d.tree.Loop)})

@@ -68,10 +68,14 @@ func (d *draft) withLanes(t *looptree.Tree) *draft {
 	if slices.ContainsFunc(g.pieces, func(p *piece) bool { return p.box.HasLoop() }) || !l.Parallel && d.remainder(l, g.indices()).Selects {
 		widths = append(widths, 2*lanes, 4*lanes)
 	}
+	name, start := l.Rows[pieces[0].Index].Name, d
+	if d.canPeelEnds(t) {
+		start = d.clone().apply(moves.Move{Statement: pieces[0].Label, Action: moves.Peel{Loop: name, At: name}})
+	}
 	for _, width := range widths {
-		move := moves.Move{Statement: pieces[0].Label, Action: moves.Vectorize{Loop: l.Rows[pieces[0].Index].Name, Lanes: width, Ordered: !l.Parallel}}
+		move := moves.Move{Statement: pieces[0].Label, Action: moves.Vectorize{Loop: name, Lanes: width, Ordered: !l.Parallel}}
 		if width <= d.costs.VectorBytes {
-			c.offerTransposed(d.clone().apply(move), margin)
+			c.offerTransposed(start.clone().apply(move), margin)
 		}
 	}
 	return c.draft

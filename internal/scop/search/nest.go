@@ -65,6 +65,7 @@ func newNest(a *isl.Arena, model *scop.Scop, options Options, scalars map[string
 	n.whole = n.wholeGroup()
 	n.nameStatements()
 	n.source = n.sourceTree(n.statements, 0, true)
+	n.noteSkippedEnds(n.source)
 	n.setCosts()
 	return n
 }

@@ -91,6 +91,39 @@ KERNEL void rising_degrees(int n, int degree, const double *x, double *p, double
   }
 }
 
+KERNEL void chosen_neighbours(int nx, int ny, int nz, const float *u, float *out) {
+  for (int z = 0; z < nz; z++)
+    for (int y = 0; y < ny; y++)
+      for (int x = 0; x < nx; x++) {
+        int c = x + y * nx + z * nx * ny;
+        int west = x == 0 ? c : c - 1, east = x == nx - 1 ? c : c + 1;
+        int north = y == 0 ? c : c - nx, south = y == ny - 1 ? c : c + nx;
+        int below = z == 0 ? c : c - nx * ny, above = z == nz - 1 ? c : c + nx * ny;
+        out[c] = 0.4f * u[c] + 0.1f * (u[west] + u[east] + u[north] + u[south] + u[below] + u[above]);
+      }
+}
+
+KERNEL void tested_edges(int n, const double *u, double *out) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++) {
+      double sum = 4 * u[i * n + j];
+      if (j > 0) sum -= u[i * n + j - 1];
+      if (j < n - 1) sum -= u[i * n + j + 1];
+      if (i > 0) sum -= u[(i - 1) * n + j];
+      out[i * n + j] = sum;
+    }
+}
+
+KERNEL void fixed_rim(int n, const double *u, double *out) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++)
+      if (i == 0 || j == 0 || i == n - 1 || j == n - 1)
+        out[i * n + j] = u[i * n + j];
+      else
+        out[i * n + j] = 0.25 * (u[i * n + j - 1] + u[i * n + j + 1] + u[(i - 1) * n + j] + u[(i + 1) * n + j]);
+}
+
+static float single[2][N * N];
 static double u[N * N], v[N * N], w[N * N], lines[4][N];
 
 static void show(const void *data, int bytes) {
@@ -109,6 +142,10 @@ int main(void) {
   weights_by_difference(n * n, orders[5], (void *)v, u, w), show(w, sizeof w);
   donor_rows(n, v, u, w), show(w, sizeof w), show(u, sizeof u);
   rising_degrees(n, orders[5], v, lines[0], w), show(w, sizeof w), show(lines, sizeof lines);
+  for (int i = 0; i < N * N; i++) single[0][i] = v[i];
+  chosen_neighbours(n, orders[4], n / orders[4], single[0], single[1]), show(single, sizeof single);
+  tested_edges(n, v, w), show(w, sizeof w);
+  fixed_rim(n, v, w), show(w, sizeof w);
   // With an odd length the last block reaches into the next row, and the original must run.
   blocks_of_two(n, u, w), show(w, sizeof w);
   blocks_of_two(n + 1, u, w), show(w, sizeof w);

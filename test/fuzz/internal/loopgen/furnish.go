@@ -97,7 +97,9 @@ func (g *generator) restyle(body []stmt, idioms int) []stmt {
 			if elements := uses(l.body...).elements; len(elements) > 0 && !holds[loop](l.body) && g.chance(2) {
 				l.body = append(slices.Clone(l.body), g.check(l, elements[0]))
 			}
-			if _, ok := stripOf(l); (ok || g.language == toolchain.Rust) && g.chance(idioms) {
+			if _, nested := l.only(); nested && g.language == toolchain.Rust && !holds[loop](blocks(l.body[0])[0]) && g.chance(25) {
+				l.style = collapsed
+			} else if _, ok := stripOf(l); (ok || g.language == toolchain.Rust) && g.chance(idioms) {
 				l.style = idiomatic
 			} else if g.chance(12) {
 				l.style = pick(g.random, collapsed, chunked, workshared)

@@ -146,6 +146,21 @@ func (g *generator) channels() []stmt {
 	})
 }
 
+// anyChannels returns a filter over an image whose number of channels is known only at run time.
+func (g *generator) anyChannels() []stmt {
+	c, from := g.newCounters(3), g.narrowArray(2)
+	sample := func(array, down, along int) value {
+		x := index{terms: []term{{factor: 1, variable: c[1], scaled: true}}}.plusTimes(1, c[2])
+		if along != 0 {
+			x = x.plusTimes(along, sizeQ)
+		}
+		return g.at(array, of(c[0]).plus(down), x)
+	}
+	source := g.valueOf(1+g.IntN(2), func() value { return sample(from, g.IntN(2), g.IntN(3)) })
+	target := sample(pick(g.random, g.twin(from), g.twin(from), from), 0, 0)
+	return g.grid(c, []index{of(sizeN), of(sizeM), of(sizeQ)}, assignment{target, source})
+}
+
 // windows returns a search for the shift at which a window of one image differs least from that of another.
 func (g *generator) windows() []stmt {
 	block, shift, taps := g.newCounter(), g.newCounter(), g.newCounters(pick(g.random, 1, 2))

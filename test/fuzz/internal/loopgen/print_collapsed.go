@@ -24,12 +24,20 @@ func (w *printer) collapse(outer, inner loop) string {
 		binds += w.bind(l.counter, w.indexFunction("%", rest, length))
 		rest, total = "("+rest+" / "+length+")", total+" * "+length
 	}
+	statements := loops[len(loops)-1].body
+	cell, walks := w.walkedCell(outer, statements)
 	body := binds + w.within(func() {
 		w.bound[outer.counter], w.names[whole] = true, rest
 		for _, l := range loops {
 			w.bound[l.counter] = true
 		}
-	}, func() string { return w.block(loops[len(loops)-1].body) })
+		if walks {
+			w.names[w.access(cell)] = w.pointee(cellName(cell))
+		}
+	}, func() string { return w.block(statements) })
+	if walks {
+		return rustDialect{w}.numbered(cell, outer.counter, total, body)
+	}
 	single := loop{counter: outer.counter, upper: outer.upper, step: outer.step, style: collapsed}
 	if outer.style != chunked {
 		return w.countedLoop(single, "0", total, body)
@@ -37,6 +45,25 @@ func (w *printer) collapse(outer, inner loop) string {
 	middle := "(" + total + " / 3)"
 	return w.countedLoop(single, "0", middle, body) + w.countedLoop(single, middle, total, body)
 }
+
+// walkedCell returns an element that Rust can reach by walking its array, since the body uses no other of it.
+// The walk need not meet the same elements as the subscripts: safe Rust is defined either way.
+func (w *printer) walkedCell(outer loop, body []stmt) (element, bool) {
+	u := uses(body...)
+	if w.language != toolchain.Rust || outer.style == chunked || holds[call](body) || holds[scope](body) || holds[partialStore](body) || holds[recordCopy](body) {
+		return element{}, false
+	}
+	for _, e := range u.elements {
+		layout := w.kind(e.array).layout
+		if u.written[e.array] && (layout == flat || layout == vector) && !u.whole[e.array] && !u.moved[e.array] && e.subscripts[0].equals(of(outer.counter)) &&
+			!holds[loop](body) && !slices.ContainsFunc(u.elements, func(f element) bool { return f.array == e.array && !f.equals(e) }) {
+			return e, true
+		}
+	}
+	return element{}, false
+}
+
+func cellName(e element) string { return "cell_of_" + arrayName(e.array) }
 
 // canWorkshare needs a program that never leaves a loop by failing.
 func (w *printer) canWorkshare() bool {

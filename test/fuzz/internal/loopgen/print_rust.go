@@ -375,6 +375,12 @@ func (w rustDialect) idiom(l loop) (string, bool) {
 	return w.assign(w.place(s.target), fmt.Sprintf("%s.fold(%s, |total, %s| %s)", iterator, w.place(s.target), pattern, result)), true
 }
 
+// numbered walks the first elements of an array, and counts them.
+func (w rustDialect) numbered(cell element, counter int, total, body string) string {
+	number := w.bind(counter, w.cast(w.variables[counter].typ, "number"))
+	return fmt.Sprintf("for (number, %s) in %s[..%s].iter_mut().enumerate() %s\n", cellName(cell), w.handle(cell.array), w.usize("max(0, "+total+")"), braces(number+body))
+}
+
 // chunks goes over the rows of an array that a loop uses only at its counter.
 func (w rustDialect) chunks(l loop) (string, bool) {
 	u := uses(l.body...)

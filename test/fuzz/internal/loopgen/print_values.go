@@ -3,6 +3,7 @@ package loopgen
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -52,6 +53,8 @@ func (w *printer) extreme(function string, bounds []index) string {
 func (w *printer) index(x index) string {
 	sum := w.sum(x)
 	switch {
+	case x.edge != nil:
+		return w.atEdge(x, w.index)
 	case x.most != nil:
 		return w.indexFunction("max", "0", w.indexFunction("min", sum, w.index(*x.most)))
 	case x.period != nil:
@@ -62,6 +65,12 @@ func (w *printer) index(x index) string {
 		return w.indexFunction("%", parenthesized(sum), strconv.Itoa(x.divisor))
 	}
 	return fmt.Sprintf("%s / %d", parenthesized(sum), x.divisor)
+}
+
+// atEdge chooses between the texts for an index without its offset and with it.
+func (w *printer) atEdge(x index, text func(index) string) string {
+	here := index{terms: x.terms}
+	return w.choice(w.comparison(w.index(here), "==", w.index(*x.edge)), text(here), text(here.plus(x.offset)))
 }
 
 // sum adds before it subtracts, so that no partial sum is negative unless the whole is.
@@ -105,6 +114,11 @@ func (w *printer) length(array int) string {
 
 // offset returns the place of an element in a flat array.
 func (w *printer) offset(e element) string {
+	if d := slices.IndexFunc(e.subscripts, func(x index) bool { return x.edge != nil }); d >= 0 {
+		return w.atEdge(e.subscripts[d], func(x index) string {
+			return w.offset(element{array: e.array, subscripts: slices.Replace(slices.Clone(e.subscripts), d, d+1, x)})
+		})
+	}
 	offset := w.index(e.subscripts[0])
 	for d, extent := range w.extentsOf(e.array)[1:] {
 		offset = parenthesized(offset) + "*" + parenthesized(extent) + " + " + parenthesized(w.index(e.subscripts[d+1]))

@@ -63,7 +63,7 @@ func (s strip) moves(x index) bool {
 
 func (s strip) isStream(e element) bool {
 	still := len(e.subscripts) - len(s.loops)
-	if still < 0 || slices.ContainsFunc(e.subscripts[:still], s.moves) {
+	if still < 0 || slices.ContainsFunc(e.subscripts[:still], func(x index) bool { return s.moves(x) || !x.isSum() }) {
 		return false
 	}
 	for d, l := range s.loops {

@@ -281,7 +281,7 @@ func (t *trace) traitsOf(l loop) traits {
 		found.readsAhead = isStrip && s.crosses()
 		found.monotone = !holds[loop](l.body) && !holds[call](l.body) && len(u.moved) == 0 && !slices.ContainsFunc(u.arrays.sorted(), t.isTracked) &&
 			!slices.ContainsFunc(u.data, func(x index) bool { return x.mentions(l.counter) }) &&
-			!slices.ContainsFunc(u.indexes, func(x index) bool { return x.remainder || x.period != nil })
+			!slices.ContainsFunc(u.indexes, func(x index) bool { return x.remainder || x.period != nil || x.edge != nil })
 		t.traits[l.counter] = found
 	}
 	return found
@@ -320,6 +320,9 @@ func (t *trace) index(x *index) int {
 			term.factor *= t.values[sizeQ]
 		}
 		sum += term.factor * t.values[term.variable]
+	}
+	if x.edge != nil && sum-x.offset == t.index(x.edge) {
+		sum -= x.offset
 	}
 	t.undefined = t.undefined || sum < 0 && t.unsigned
 	switch {

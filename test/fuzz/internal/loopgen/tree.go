@@ -12,6 +12,8 @@ type index struct {
 	most *index
 	// period, if set, takes the result modulo that.
 	period *index
+	// edge, if set, is the sum of the terms at which the offset is left out.
+	edge *index
 }
 
 // A term is a variable times a factor and, if it is scaled, times the size Q.
@@ -33,7 +35,7 @@ func (x index) plusTimes(factor, variable int) index {
 	return x
 }
 
-func (x index) isSum() bool { return x.divisor == 0 && x.most == nil && x.period == nil }
+func (x index) isSum() bool { return x.divisor == 0 && x.most == nil && x.period == nil && x.edge == nil }
 
 func (x index) equals(y index) bool {
 	return x.isSum() && y.isSum() && x.offset == y.offset && slices.Equal(x.terms, y.terms)
