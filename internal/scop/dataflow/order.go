@@ -152,6 +152,7 @@ func Holdable(touches []Touch, loop *scop.Node, t Touch, context isl.Set) []Touc
 		}
 		cells := other.Prefix(depth).Reverse().ApplyRange(other.Cells).IntersectParams(context)
 		switch {
+		case cells.IsEmpty() && other.Ref != t.Ref:
 		case other.Access.Exact && cells.IsEqual(held):
 			twins = append(twins, other)
 			written = written || other.Access.IsWrite()
