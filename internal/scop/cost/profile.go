@@ -25,7 +25,7 @@ type Ref struct {
 	// Uses are the coordinates that the address depends on.
 	Uses looptree.Coords
 	// Uneven are those along which it moves in steps of several sizes, as with i/2, and Clamped those
-	// along which it stops at the edges.
+	// along which it stops at the edges, or is skipped there.
 	Uneven, Clamped looptree.Coords
 	// Data decides the address along Gathered, and along Selected picks among a few dense ones.
 	Gathered, Selected looptree.Coords
