@@ -217,7 +217,9 @@ func (x *rehearsal) noteWrite(in *ir.Instr, pointer, bytes ir.Value, elem *ir.Ty
 }
 
 // basesOf returns all that a pointer may come from, and the PHIs and selects on the way.
-func basesOf(pointer ir.Value) []ir.Value { return cfg.ReversePostOrder(alias.Object(pointer), choicesOf) }
+func basesOf(pointer ir.Value) []ir.Value {
+	return cfg.ReversePostOrder(alias.Object(pointer), choicesOf)
+}
 
 func choicesOf(v ir.Value) (objects []ir.Value) {
 	if in, ok := v.(*ir.Instr); ok && (in.Op == ir.Phi || in.Op == ir.Select) {

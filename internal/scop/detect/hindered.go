@@ -94,7 +94,7 @@ func (s *Shape) mayBeSkipped(load *ir.Instr, l *cfg.Loop) bool {
 	m := s.Func.Module
 	return !alias.Dereferenceable(m, load.Args[0], m.Layout.SizeOf(load.Typ)) && slices.ContainsFunc(l.Blocks, func(b *ir.Block) bool {
 		test, fails := s.Survival(b)
-		return fails && b != load.Block && s.Func.Dominates(b, load.Block) && slices.ContainsFunc(test.Cond.Polys(), func(p scev.Poly) bool {
+		return fails && b != load.Block && s.Func.Dominates(b, load.Block) && slices.ContainsFunc(test.Polys(), func(p scev.Poly) bool {
 			return p.Has(func(a *scev.Atom) bool { return a.Loop == l })
 		})
 	})

@@ -35,7 +35,9 @@ func (x index) plusTimes(factor, variable int) index {
 	return x
 }
 
-func (x index) isSum() bool { return x.divisor == 0 && x.most == nil && x.period == nil && x.edge == nil }
+func (x index) isSum() bool {
+	return x.divisor == 0 && x.most == nil && x.period == nil && x.edge == nil
+}
 
 func (x index) equals(y index) bool {
 	return x.isSum() && y.isSum() && x.offset == y.offset && slices.Equal(x.terms, y.terms)
