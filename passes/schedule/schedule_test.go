@@ -108,6 +108,25 @@ func TestFloatsSummedInADoubleFillTheirVectors(t *testing.T) {
 	}
 }
 
+func TestAMinimumOverAllRowsTakesNoLanesInTurn(t *testing.T) {
+	k := testkit.New(t)
+	in := k.IR(k.File("least.c", `double limit(int n, const double *a, const double *b, const double *u) {
+  double least = 1e30;
+  for (int y = 0; y < n - 1; y++)
+    for (int x = 0; x < n - 1; x++) {
+      int at = y * n + x;
+      double p = 0.6 / __builtin_sqrt(a[at] + u[at] / (b[at] + 1));
+      double q = b[at] / (u[at + 1] - u[at]), r = b[at] / (a[at + n] - a[at]);
+      least = __builtin_fmin(least, __builtin_fmin(p, __builtin_fmin(q, r)));
+    }
+  return least;
+}`), testkit.Light, "--target=x86_64-linux-gnu", "-march=skylake-avx512", "-ffast-math")
+	scops := k.Optimize(in).Stats.Scops
+	if len(scops) != 1 || scops[0].Counts["schedule.vectorized"] != scops[0].Counts["codegen.waves"] {
+		t.Errorf("rows in lanes that are no wave run one after another: %v", scops)
+	}
+}
+
 func TestASumKeptInItsResultIsNotStoredAgain(t *testing.T) {
 	k := testkit.New(t)
 	in := k.IR(k.File("sums.c", `void sums(int n, float out[n][n], float a[n][n], float row[n]) {

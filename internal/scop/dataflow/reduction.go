@@ -182,8 +182,10 @@ func extremum(compare, choice *ir.Instr) Operator {
 }
 
 func mayReorder(op Operator, step []*ir.Instr) bool {
-	result := step[len(step)-1]
-	has := func(flag string) bool { return result.Flags.Has("fast") || result.Flags.Has(flag) }
+	// As in LLVM's vectorizer, the flags of a minimum may be on its comparison: under -g the select loses its own.
+	has := func(flag string) bool {
+		return slices.ContainsFunc(step, func(in *ir.Instr) bool { return in.Flags.Has("fast") || in.Flags.Has(flag) })
+	}
 	switch op {
 	case "fadd", "fmul":
 		return has("reassoc")

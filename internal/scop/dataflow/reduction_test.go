@@ -43,6 +43,8 @@ func TestReductions(t *testing.T) {
 		{"float", "A[0]", "%new = call T @llvm.fmuladd.f32(T %x, T %x, T %old)", "fadd false"},
 		{"float", "A[0]", "%c = fcmp ogt T %old, %x; %new = select i1 %c, T %old, T %x", "maxnum false"},
 		{"float", "A[0]", "%c = fcmp olt T %old, %x; %new = select nnan nsz i1 %c, T %old, T %x", "minnum true"},
+		{"float", "A[0]", "%c = fcmp nnan nsz olt T %old, %x; %new = select i1 %c, T %old, T %x", "minnum true"},
+		{"float", "A[0]", "%c = fcmp nnan olt T %old, %x; %new = select i1 %c, T %old, T %x", "minnum false"},
 		{"float", "A[0]", "%y = fmul T %x, %x; %c = fcmp ogt T %y, %old; %new = select i1 %c, T %y, T %old", "maxnum true"},
 		{"float", "A[0]", "%y = call T @llvm.fabs.f32(T %x); %new = call T @llvm.maxnum.f32(T %old, T %y)", "maxnum true"},
 		// A NaN would take the place of the maximum so far.

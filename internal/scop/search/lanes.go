@@ -107,6 +107,10 @@ func (n *nest) needsOrder(g *group, t *looptree.Tree) bool {
 		return false
 	}
 	r := n.remainder(t.Loop, g.indices())
+	// A long inner loop with a part of the remainder runs whole for one lane after another.
+	if st := g.heaviest().statement; !innermost && len(st.Coords) > t.Loop.Source.Depth+1 && !st.box.Exact.Has(len(st.Coords)-1) && r.Touches(st.Stmt) {
+		return false
+	}
 	return !innermost || !g.suitsLLVM() || len(r.Ordered) == 0 || r.strict
 }
 
