@@ -122,6 +122,42 @@ func (g *generator) divide(c *ir.Instr) ir.Value {
 	return g.Pick(g.Fence(g.Binary(ir.FDiv, twice(c.Args[0]), twice(c.Args[1]), c.Flags...)), []int{0, 1})
 }
 
+// unrolledDivisions returns the region's strict divisions of floats that normalizing has copied. LLVM would
+// pair them in the original branch, where a plain build may not.
+func (r *region) unrolledDivisions() (copies []*ir.Instr) {
+	if r.platform.Arch != platform.AMD64 {
+		return nil
+	}
+	perLine := map[int]int{}
+	for _, block := range r.s.Detection.Region.Blocks {
+		for _, in := range block.Instrs {
+			if isStrictDivision(in) && in.Typ.Text == "float" {
+				copies = append(copies, in)
+				perLine[in.Line]++
+			}
+		}
+	}
+	return slices.DeleteFunc(copies, func(in *ir.Instr) bool { return perLine[in.Line] == 1 })
+}
+
+// fenceAfter makes the users of each instruction take it through a fence.
+func fenceAfter(b *emit.Builder, instrs []*ir.Instr) {
+	if len(instrs) == 0 {
+		return
+	}
+	fences := map[ir.Value]ir.Value{}
+	for _, in := range instrs {
+		insertBefore(b, in.Block.Instrs[slices.Index(in.Block.Instrs, in)+1], func() { fences[in] = b.Fence(in) })
+	}
+	for user := range b.Func.Instrs {
+		for operand := range user.Operands {
+			if fence := fences[*operand]; fence != nil && fence != ir.Value(user) {
+				*operand = fence
+			}
+		}
+	}
+}
+
 // dividingWidth returns the lanes for a parallel loop that LLVM cannot vectorize for its fenced divisions, or 1.
 func (g *generator) dividingWidth(n *nest.Node, at place) int {
 	if g.platform.Arch != platform.AMD64 || len(at.lanes) > 0 || at.edge || !n.Loop.IsParallel() || !n.Loop.IsInnermost() || !runsAny(n.Body, isStrictDivision) {

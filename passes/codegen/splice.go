@@ -37,6 +37,7 @@ func splice(m *ir.Module, patch *ir.Patch, f *ir.Func, calls []*call, prefix str
 	b := emit.New(m, patch, f, nil, prefix)
 	mergeResults(b, calls)
 	for _, c := range calls {
+		fenceAfter(b, c.unpaired)
 		if inside := slices.Concat(c.blocks, c.region.Blocks); c.leaving != nil {
 			onEdges(b, edgesWhere(f, func(from, to *ir.Block) bool { return to == c.region.Exit && slices.Contains(inside, from) }), c.leaving)
 		}
