@@ -65,7 +65,7 @@ func (h *hunt) summarize(next uint64) {
 // hasEnough does not count slow programs, which do no harm to the rest of the hunt.
 func (h *hunt) hasEnough() bool {
 	defects := h.total().defects
-	return defects[wrong]+defects[invalid]+defects[failure] >= h.maxDefects
+	return defects[wrong]+defects[trapped]+defects[invalid]+defects[failure] >= h.maxDefects
 }
 
 func (h *hunt) setting(ctx context.Context, seed uint64, language toolchain.Language) setting {

@@ -25,6 +25,8 @@ const (
 	none    defect = ""
 	wrong   defect = "wrong result"
 	invalid defect = "invalid output"
+	// trapped says that the bits agree, but that with traps on only the plain build gets to the end.
+	trapped defect = "trap"
 	failure defect = "failed pass"
 	slow    defect = "slow"
 	// unfit is the fault of the generator or the compiler: the program fails without polly-go.
@@ -92,13 +94,17 @@ func (l *lab) judge(ctx context.Context, s setting, file loopgen.File, programs 
 		if err := buildPlain(); err != nil {
 			return err
 		}
-		plain := run("plain", traps)
+		plain, stopped := run("plain", traps), got.err
 		if plain.err != nil {
-			plain, got = run("plain", noTraps), run("after", noTraps)
+			plain, stopped = run("plain", noTraps), nil
 		}
+		got = run("after", noTraps)
 		if verdicts[i] = compare(want.Stdout, got); verdicts[i].defect != none && plain.Stdout != want.Stdout {
 			verdicts[i] = compare(plain.Stdout, got)
 			verdicts[i].detail += "\nThe compiler alone differs from -O0 too."
+		}
+		if verdicts[i].defect == none && stopped != nil {
+			verdicts[i].defect, verdicts[i].detail = trapped, stopped.Error()
 		}
 	}
 	return ctx.Err()

@@ -33,6 +33,9 @@ func (g *generator) pass(extents []index, across bool, body func(counters ...int
 // be new in each step, and may be kept for the next.
 func (g *generator) stages() []stmt {
 	extents := g.anyExtents(pick(g.random, 1, 2, 2, 2))
+	if g.chance(40) {
+		extents[0] = extents[len(extents)-1] // on a square, loops fuse in either order
+	}
 	temporary := g.localArray(len(extents), g.elementType())
 	block := scope{array: temporary, grown: g.chance(40), room: 2}
 	if g.chance(40) {

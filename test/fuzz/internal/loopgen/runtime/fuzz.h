@@ -45,7 +45,9 @@ static const int offsets[8] = {0, 3, 1, 7, 2, 2, 5, 4};
 }
 #else
 typedef _Complex double c64;
-void *malloc(u64), *calloc(u64, u64), free(void *);
+// Only with the attribute of <stdlib.h> does a buffer count as a temporary.
+__attribute__((malloc)) void *malloc(u64), *calloc(u64, u64);
+void free(void *);
 
 #define MATRIX(name, T)                                         \
   typedef struct { i64 rows, columns; T *data; } name;          \
