@@ -111,7 +111,7 @@ func (m *modulePlans) take(result *pipeline.Result) {
 		}
 	}
 	for _, given := range m.given[result.Function] {
-		if !slices.ContainsFunc(m.chosen[first:], func(p *moves.Plan) bool { return p.Nest == given.Nest }) {
+		if given.Variant == 0 && !slices.ContainsFunc(m.chosen[first:], func(p *moves.Plan) bool { return p.Nest == given.Nest }) {
 			result.Remarks = append(result.Remarks, remark.Remark{
 				Kind: remark.Missed, Pass: "schedule", Function: result.Function, Reason: remark.PlanRefused,
 				Message: fmt.Sprintf("the plan for nest %d is refused: no nest that can be scheduled starts at that loop", given.Nest),

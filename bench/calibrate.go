@@ -149,7 +149,7 @@ func countPlans(j *pipeline.Job) (plans []timedPlan, err error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, s := range searcher.Alternatives(plansPerKernel) {
+	for s := range searcher.Alternatives(plansPerKernel) {
 		// The model does not price what constants gain.
 		if s.Plan.Specialize != "" {
 			continue

@@ -9,6 +9,7 @@ import (
 
 	"github.com/polly-go/polly-go/internal/analysis/alias"
 	"github.com/polly-go/polly-go/internal/analysis/normalize"
+	"github.com/polly-go/polly-go/internal/analysis/profile"
 	"github.com/polly-go/polly-go/internal/analysis/source"
 	"github.com/polly-go/polly-go/internal/base/remark"
 	"github.com/polly-go/polly-go/internal/scop"
@@ -46,6 +47,20 @@ type journey struct {
 }
 
 func (r *runner) runFunction(ctx context.Context, d *ir.Definition) (*Result, error) {
+	plans := byVariant(r.GivenPlans[ir.Unquote(d.Name)])
+	j, err := r.travel(ctx, d, 0, plans[0], ir.Patch{})
+	if err == nil {
+		err = j.addVariants(ctx, d, plans)
+	}
+	if err != nil {
+		return nil, err
+	}
+	j.finish()
+	return j.result, nil
+}
+
+// travel takes one variant of a function through the plan, and goes on with a patch.
+func (r *runner) travel(ctx context.Context, d *ir.Definition, variant int, plans string, patch ir.Patch) (*journey, error) {
 	start := time.Now()
 	slice, err := d.Slice()
 	if err != nil {
@@ -53,17 +68,16 @@ func (r *runner) runFunction(ctx context.Context, d *ir.Definition) (*Result, er
 	}
 	j := &journey{
 		runner: r,
-		unit:   &Unit{Module: slice, Settings: r.Settings, GivenPlans: r.GivenPlans[ir.Unquote(d.Name)]},
+		unit:   &Unit{Module: slice, Settings: r.Settings, GivenPlans: plans, Patch: patch},
 		result: &Result{Function: ir.Unquote(d.Name), Source: slice.Source(), Times: map[string]time.Duration{}},
 		open:   map[string]*Nest{},
 	}
 	j.read(d)
 	j.result.Times[readStage] = time.Since(start)
-	if err := j.takeSteps(ctx, 0); err != nil {
-		return nil, err
+	if f := j.unit.Func; f != nil && variant > 0 {
+		f.Name = ir.Spell(profile.VariantName(ir.Unquote(f.Name), variant)) // which its new functions and probes then bear
 	}
-	j.finish()
-	return j.result, nil
+	return j, j.takeSteps(ctx, 0)
 }
 
 // read gives the unit its working copy, or a remark that says why it has none.

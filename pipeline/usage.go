@@ -9,6 +9,7 @@ import (
 	"github.com/polly-go/polly-go/internal/analysis/source"
 	"github.com/polly-go/polly-go/internal/base/remark"
 	"github.com/polly-go/polly-go/internal/scop"
+	"github.com/polly-go/polly-go/internal/scop/moves"
 	"github.com/polly-go/polly-go/ir"
 )
 
@@ -64,16 +65,21 @@ func isUnused(m *ir.Module, f *ir.Func) bool {
 	})
 }
 
-// dropCold takes out the regions that neither hold a hot nest nor lie in one.
+// dropCold takes out the regions that neither hold a nest that is hot or has a plan, nor lie in one.
 func (j *journey) dropCold() {
 	u := j.unit
-	if !j.usage.Known || u.GivenPlans != "" {
+	if !j.usage.Known {
 		return
+	}
+	wanted := slices.Clone(u.Hot)
+	given, _ := moves.Parse(u.GivenPlans) // the schedule pass reports a plan that cannot be read
+	for _, plan := range given {
+		wanted = append(wanted, HotNest{Number: plan.Nest})
 	}
 	loops := cfg.New(u.Func).Loops()
 	u.Detections = slices.DeleteFunc(u.Detections, func(d *scop.DetectionContext) bool {
 		first := loops.Number(d.Region.Blocks)
-		cold := first > 0 && !slices.ContainsFunc(u.Hot, func(n HotNest) bool {
+		cold := first > 0 && !slices.ContainsFunc(wanted, func(n HotNest) bool {
 			if n.Number < 1 || n.Number > len(loops.All) {
 				return true
 			}

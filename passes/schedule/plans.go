@@ -98,15 +98,16 @@ func (j job) export(best *search.Schedule, used bool) {
 		if err != nil {
 			return err
 		}
-		others := searcher.Alternatives(wanted - 1)
-		if used {
-			others = append(others[1:], &kept)
-		}
-		for _, s := range others {
-			j.record(s)
+		for s := range searcher.Alternatives(wanted - 1) {
+			if s.Plan.String() != best.Plan.String() {
+				j.record(s)
+			}
 		}
 		return nil
 	})
+	if used {
+		j.record(&kept)
+	}
 }
 
 func (j job) record(s *search.Schedule) {

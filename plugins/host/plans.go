@@ -1,9 +1,11 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/polly-go/polly-go/internal/base/isl"
 	"github.com/polly-go/polly-go/internal/scop/moves"
@@ -22,7 +24,9 @@ func (s *services) Plans(_ context.Context, r *pb.PlansRequest) (*pb.PlansRespon
 	}
 	reply := &pb.PlansResponse{}
 	return reply, s.withSearcher(r, func(searcher *search.Searcher, _ *subject) error {
-		for _, found := range searcher.Alternatives(count) {
+		plans := slices.Collect(searcher.Alternatives(count))
+		slices.SortStableFunc(plans[1:], func(x, y *search.Schedule) int { return cmp.Compare(x.Cycles(), y.Cycles()) })
+		for _, found := range plans {
 			reply.Plans = append(reply.Plans, priced(found))
 		}
 		return nil

@@ -90,6 +90,8 @@ type Counts struct {
 type Nest struct {
 	Site
 	Counts
+	// sources has that of each line, since several files may hold copies of a function from a header.
+	sources []string
 }
 
 // Format returns the nest's line for printf, which takes the counts in their order, with a cause from [Escaped].
@@ -159,6 +161,7 @@ func parse(text []byte) (line *Nest, fault string) {
 	case err != nil || line.Version == 0 || len(line.Sizes) != len(line.Params):
 		return nil, "the line is cut off or damaged"
 	}
+	line.sources = []string{line.Source}
 	return line, ""
 }
 
@@ -166,6 +169,9 @@ func parse(text []byte) (line *Nest, fault string) {
 func (n *Nest) add(line *Nest) {
 	if !slices.Equal(n.Params, line.Params) {
 		n.Site, n.Sizes, n.Lead = line.Site, line.Sizes, 0
+	}
+	if !slices.Contains(n.sources, line.Source) {
+		n.sources = append(n.sources, line.Source)
 	}
 	if n.Cause == "" || line.Refused > n.Refused {
 		n.Cause = line.Cause

@@ -38,6 +38,17 @@ func (p *Profile) IsHot(n *Nest) bool {
 	return n.Calls > 0 && time >= hotShare*float64(p.Nanoseconds)
 }
 
+// HotSources returns the files that were compiled to give the hot nests.
+func (p *Profile) HotSources() (paths []string) {
+	for _, n := range p.Nests {
+		if p.IsHot(n) {
+			paths = append(paths, n.sources...)
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
 // Of returns the nests of a function. If there are none, stale says that the file had other loops under that name.
 func (p *Profile) Of(source, function, fingerprint string) (nests []*Nest, stale bool) {
 	for _, n := range p.Nests {

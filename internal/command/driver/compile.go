@@ -38,7 +38,8 @@ func (s *session) compile(ctx context.Context, argv []string) error {
 		s.explain(o, sourcesIn(words)...)
 		return s.handOver(ctx, argv)
 	}
-	if !mayOptimize(words) && !s.parallel() && !s.isSet("remarks") {
+	s.hot = s.hotSources()
+	if (!mayOptimize(words) || s.compilesOnlyCold(words)) && !s.parallel() && !s.isSet("remarks") {
 		return s.handOver(ctx, argv)
 	}
 	dir, err := s.tempDir()
@@ -96,7 +97,7 @@ func (r *replay) run(ctx context.Context, p plan) error {
 	for _, j := range p.jobs {
 		r.sayIfVerbose(j.String() + "\n")
 		run := r.runWhole
-		if j.isOptimizable() {
+		if j.isOptimizable() && !r.isCold(j.input()) {
 			run = r.runSplit
 		}
 		if err := run(ctx, j); err != nil {

@@ -23,6 +23,8 @@ type options struct {
 	flags []string
 	// inputs are the files that the flags and the environment make the optimizer read.
 	inputs []string
+	// hot is what [options.hotSources] says.
+	hot []string
 	// systemDirs hold the code that the compiler or Cargo takes for a library's.
 	systemDirs []string
 	// disabled and identify are the flags that the wrapper keeps to itself.

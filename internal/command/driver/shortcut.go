@@ -53,7 +53,7 @@ func forbidsShortcut(arg string) bool {
 // only if the optimizer changes that IR. It reports false if the command is still to be replayed.
 func (s *session) compileFirst(ctx context.Context, argv, words []string, dir string) (done bool, err error) {
 	clang, ok := dumpingClang(argv[0])
-	if !ok || s.explains() || !mayOptimize(words) || !slices.Contains(words, "-c") || slices.ContainsFunc(words, forbidsShortcut) {
+	if !ok || s.explains() || s.hot != nil || !mayOptimize(words) || !slices.Contains(words, "-c") || slices.ContainsFunc(words, forbidsShortcut) {
 		return false, nil
 	}
 	plain, raw := compileAndDump(ctx, argv, dir)

@@ -48,6 +48,21 @@ func TestProfileLeavesColdNestsAlone(t *testing.T) {
 	p.requireContains(p.read("plans/work.multiply.1.plan"), "expect p0 200")
 }
 
+func TestOnlyFilesWithHotNestsReachTheOptimizer(t *testing.T) {
+	p, _ := profiledWorkload(t)
+	reaches := func(source string) bool {
+		said := p.run(words("polly-go cc -O2 -c -fpolly-go-profile-use=seen -fpolly-go-time-passes " + source)...).stderr
+		return said != ""
+	}
+	p.write("other.c", p.read("work.c"))
+	if !reaches("work.c") || reaches("other.c") {
+		t.Error("want work.c to be optimized, and other.c to be left to the compiler")
+	}
+	if p.check(os.Remove(p.path("work.c"))); !reaches("other.c") {
+		t.Error("a hot file that was renamed is taken for cold")
+	}
+}
+
 func TestFaultyProfileCostsOnlyAWarning(t *testing.T) {
 	for name, spoil := range map[string]func(*project){
 		"cut off": func(p *project) { p.write(profileFile, p.read(profileFile)[:90]) },
@@ -90,6 +105,23 @@ func TestAWorkloadThatReachesAColdFunctionHelps(t *testing.T) {
 	p.run(words(buildWorkload + " -fpolly-go-profile-generate=seen")...)
 	p.run("./app")
 	p.requireContains(p.run(use...).stderr, "unused: reordered")
+}
+
+func TestTheEnvironmentChoosesAmongVariants(t *testing.T) {
+	p, want := profiledWorkload(t)
+	const plan = "polly-go plan 1; function multiply; "
+	p.write("plans/many.plan", plan+"keep\n"+plan+"variant 1; order L1 L3 L2\n"+plan+"variant 2; order L9 L1\n"+plan+"variant 3; jam L1 2")
+	p.run(words(buildWorkload + " -g -fpolly-go-strict -fpolly-go-plans=plans -fpolly-go-profile-generate=timed")...)
+	for letter, function := range map[string]string{"": "multiply", "b": "multiply.variant1", "c": "multiply", "d": "multiply.variant3"} {
+		p.check(os.RemoveAll(p.path("timed")))
+		if got := p.with("POLLY_GO_VARIANT=" + letter).run("./app").stdout; got != want {
+			t.Errorf("variant %q prints %q, want %q", letter, got, want)
+		}
+		text := p.run(words("polly-go report timed -text")...).stdout
+		if p.requireContains(text, ": "+function+" ("); strings.Contains(text, "keep it as it is") != (function == "multiply") {
+			t.Errorf("variant %q:\n%s", letter, text)
+		}
+	}
 }
 
 func TestChangedProfileOrPlanIsACacheMiss(t *testing.T) {

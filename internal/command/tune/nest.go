@@ -1,20 +1,12 @@
 package tune
 
 import (
-	"errors"
-	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
+	"cmp"
+	"math"
 	"slices"
-	"strings"
-	"text/tabwriter"
 	"time"
 
-	"github.com/google/renameio/v2"
-
 	"github.com/polly-go/polly-go/internal/analysis/profile"
-	"github.com/polly-go/polly-go/internal/analysis/source"
 	"github.com/polly-go/polly-go/internal/base/remark"
 	"github.com/polly-go/polly-go/internal/scop/moves"
 )
@@ -23,137 +15,136 @@ const (
 	// tunedShare is the part of the time from which a nest is tuned.
 	tunedShare = 0.01
 	// leastGain is the speed-up under which a plan is not worth a file, however steady the clock.
-	leastGain = 1.05
+	leastGain = 1.03
+	// hopeless is how many times as long as the fastest a plan takes that is out after one run.
+	hopeless = 2.5
+	// A race ends with a winner after leastHeats at the earliest, and without one after mostHeats.
+	leastHeats, mostHeats = 8, 30
 )
 
 // A nest is a hot one, with the plans that are timed for it.
 type nest struct {
 	*profile.Nest
-	// standard is what it gets without a plan.
-	standard   *candidate
-	candidates []*candidate
+	// standard is what it gets without tuning, and times are those of that.
+	standard *moves.Plan
+	times    []time.Duration
+	// waiting are the plans that have not run yet.
+	waiting []*moves.Plan
+	racing  []*candidate
+	// champion has won an earlier race, or is nil.
+	champion *candidate
 	// file is the name for its plan; written says that the file is this session's.
 	file    string
 	written bool
 }
 
-// A candidate is a plan, with the time that the nest took in each run.
+// A candidate is a plan in a race.
 type candidate struct {
-	plan  *moves.Plan
-	times []time.Duration
+	plan    *moves.Plan
+	variant int
+	// gains has for each heat the logarithm of its speed-up over the default.
+	gains []float64
 }
 
-func hotNests(r *round) []*nest {
+func hotNests(p *profile.Profile) []*nest {
 	nests := []*nest{}
-	for _, n := range r.runs[0].Nests {
-		if float64(n.Nanoseconds) >= tunedShare*float64(r.runs[0].Nanoseconds) && (n.Reason == "scheduled" || n.Reason == remark.NoGain) {
-			nests = append(nests, &nest{Nest: n, standard: &candidate{times: r.timesOf(n.Key)}})
+	for _, n := range p.Nests {
+		if float64(n.Nanoseconds) >= tunedShare*float64(p.Nanoseconds) && (n.Reason == remark.Scheduled || n.Reason == remark.NoGain) {
+			nests = append(nests, &nest{Nest: n, times: []time.Duration{time.Duration(n.Nanoseconds)}})
 		}
 	}
 	return nests
 }
 
-func (n *nest) candidate(rank int) *candidate {
-	if rank >= len(n.candidates) {
-		return nil
+// lineUp starts a race among the champion and the next plans.
+func (n *nest) lineUp(lanes int) {
+	if n.champion != nil && len(n.waiting) > 0 {
+		n.waiting = slices.Insert(n.waiting, 0, n.champion.plan)
 	}
-	return n.candidates[rank]
+	count := min(lanes, len(n.waiting))
+	for i, plan := range n.waiting[:count] {
+		n.racing = append(n.racing, &candidate{plan: plan, variant: i + 1})
+	}
+	n.waiting = n.waiting[count:]
 }
 
-// median is the time of a candidate that has run.
-func (c *candidate) median() time.Duration {
-	return slices.Sorted(slices.Values(c.times))[len(c.times)/2]
-}
+// heatRuns holds the profile of each variant in one heat.
+type heatRuns map[int]*profile.Profile
 
-// winner returns the fastest plan, or nil unless it beats the default by more than noise: most of its
-// runs must be clearly faster than the very best of those.
-func (n *nest) winner() (best *candidate) {
-	for _, c := range n.candidates {
-		if len(c.times) > 0 && leastGain*float64(c.median()) < float64(slices.Min(n.standard.times)) && (best == nil || c.median() < best.median()) {
-			best = c
+// timeOf returns 0 if the nest has not run in that variant.
+func (h heatRuns) timeOf(key profile.Key, variant int) time.Duration {
+	for _, n := range h[variant].Nests {
+		if n.Key == key.InVariant(variant) {
+			return time.Duration(n.Nanoseconds)
 		}
 	}
-	return best
+	return 0
 }
 
-// readCandidates gives each nest the plans that were exported for it. The source order comes
-// second unless it is first, so that it is timed even if time runs out.
-func (t *tuner) readCandidates(dir string) error {
-	// The names sort by rank: X.plan, X.plan.2, …
-	entries, err := os.ReadDir(dir)
-	if errors.Is(err, fs.ErrNotExist) {
-		return errors.New("the second build compiled nothing: the build command must build from clean")
+// judge takes the times of a heat. Plans that cannot win leave the race, and every second heat the slower half.
+func (n *nest) judge(runs heatRuns, heat int) {
+	standard := runs.timeOf(n.Key, 0)
+	if standard > 0 {
+		n.times = append(n.times, standard)
 	}
-	for _, entry := range entries {
-		text, err := os.ReadFile(filepath.Join(dir, entry.Name()))
-		if err != nil {
-			return err
+	n.racing = slices.DeleteFunc(n.racing, func(c *candidate) bool {
+		took := runs.timeOf(n.Key, c.variant)
+		if took == 0 || standard == 0 {
+			return true
 		}
-		plans, err := moves.Parse(string(text))
-		if err != nil {
-			return fmt.Errorf("%s:%w", entry.Name(), err)
-		}
-		for _, n := range t.nests {
-			n.offer(entry.Name(), plans[0])
-		}
-	}
-	return err
-}
-
-func (n *nest) offer(file string, plan *moves.Plan) {
-	if plan.Function != n.Function || plan.Nest != n.Number || plan.File != moves.FileOf(n.Source) {
+		c.gains = append(c.gains, math.Log(float64(standard)/float64(took)))
+		return c.hasLost()
+	})
+	if len(n.racing) == 0 {
 		return
 	}
-	place := len(n.candidates)
-	if place == 0 {
-		n.file = file
-	} else if plan.Keep {
-		place = 1
+	slices.SortStableFunc(n.racing, func(x, y *candidate) int { return cmp.Compare(y.gain(), x.gain()) })
+	fastest := max(n.racing[0].gain(), 1)
+	n.racing = slices.DeleteFunc(n.racing, func(c *candidate) bool { return c.gain()*hopeless < fastest })
+	if heat%2 == 0 {
+		n.racing = n.racing[:(len(n.racing)+1)/2]
 	}
-	n.candidates = slices.Insert(n.candidates, place, &candidate{plan: plan})
+	if heat >= mostHeats || heat >= leastHeats && len(n.racing) == 1 && n.racing[0].hasWon() {
+		n.champion, n.racing = n.winner(), nil
+	}
 }
 
-func writePlans(dir string, chosen map[*nest]*candidate) error {
-	errs := []error{os.MkdirAll(dir, 0o777)}
-	for n, c := range chosen {
-		if c != nil {
-			errs = append(errs, renameio.WriteFile(filepath.Join(dir, n.file), []byte(c.plan.String()), 0o666))
-		}
+// winner returns the fastest plan that has beaten the default by more than noise, or nil.
+func (n *nest) winner() *candidate {
+	if i := slices.IndexFunc(n.racing, (*candidate).hasWon); i >= 0 && (n.champion == nil || n.racing[i].gain() > n.champion.gain()) {
+		return n.racing[i]
 	}
-	return errors.Join(errs...)
+	return n.champion
 }
 
-// writeWinners also takes back a plan of this session that has not held up.
-func (t *tuner) writeWinners() error {
-	winners := map[*nest]*candidate{}
-	for _, n := range t.nests {
-		if winners[n] = n.winner(); winners[n] == nil && n.written {
-			if err := os.Remove(filepath.Join(t.Plans, n.file)); err != nil {
-				return err
-			}
-		}
-		n.written = winners[n] != nil
-	}
-	return writePlans(t.Plans, winners)
+// gain is the speed-up over the default in the geometric mean.
+func (c *candidate) gain() float64 {
+	mean, _ := c.estimate()
+	return math.Exp(mean)
 }
 
-func (t *tuner) writeTable() error {
-	var out strings.Builder
-	fmt.Fprintln(&out, "nest\tbefore\tafter\tgain\tplan")
-	var before, after time.Duration
-	row := func(name string, before, after time.Duration, plan string) {
-		fmt.Fprintf(&out, "%s\t%.4f s\t%.4f s\t%.2f\t%s\n", name, before.Seconds(), after.Seconds(), float64(max(before, 1))/float64(max(after, 1)), plan)
+// estimate returns the mean of the gains and its standard error.
+func (c *candidate) estimate() (mean, standardError float64) {
+	count, squares := float64(len(c.gains)), 0.0
+	for _, gain := range c.gains {
+		mean += gain / count
 	}
-	for _, n := range t.nests {
-		best, plan := n.standard, "the default stays"
-		if winner := n.winner(); winner != nil {
-			best, plan = winner, filepath.Join(t.Plans, n.file)
-		}
-		row(n.Place()+": "+source.Demangle(n.Function), n.standard.median(), best.median(), plan)
-		before, after = before+n.standard.median(), after+best.median()
+	if count < 3 {
+		return mean, math.Inf(1)
 	}
-	row("all of these", before, after, "build again with -fpolly-go-plans="+t.Plans)
-	w := tabwriter.NewWriter(t.Table, 0, 0, 2, ' ', 0)
-	_, err := w.Write([]byte(out.String()))
-	return errors.Join(err, w.Flush())
+	for _, gain := range c.gains {
+		squares += (gain - mean) * (gain - mean)
+	}
+	return mean, math.Sqrt(squares / (count - 1) / count)
+}
+
+// hasWon is a t-test, whose bar is high since the best of many plans is tested after each heat.
+func (c *candidate) hasWon() bool {
+	mean, standardError := c.estimate()
+	return mean >= math.Log(leastGain) && mean > standardError*(2.5+8/float64(len(c.gains)-1))
+}
+
+func (c *candidate) hasLost() bool {
+	mean, standardError := c.estimate()
+	return mean+1.5*standardError < math.Log(leastGain)
 }

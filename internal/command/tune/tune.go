@@ -1,12 +1,11 @@
 // Package tune finds the fastest plan for each hot nest of a program, by timing the user's own workload.
 //
-// Every build makes a profile, which times each nest on its own. So one build can try another plan for
-// every hot nest at once, and the number of builds is that of the plans for one nest:
+// Every run makes a profile, which times each nest on its own, and a build can hold many variants of each hot
+// function. So few builds are needed, and plans can run in turn, under the same noise:
 //
-//	build 1   as without tuning: finds the hot nests, and times their default plans
+//	build 1   as without tuning: finds the hot nests, and exports their default plans
 //	build 2   plans them for the sizes seen, and exports the runners-up
-//	build 3…  the second plan of each nest, the third, …, the source order among them
-//	last      the winners against the defaults once more, since one of many plans may win by luck
+//	build 3…  the default plans and as many others as the time allows, which then race
 package tune
 
 import (
@@ -19,8 +18,12 @@ import (
 	"time"
 )
 
-// plansPerNest is how many plans are timed for a nest, if there is time.
-const plansPerNest = 6
+const (
+	// plansPerNest is how many plans are timed for a nest, if there is time.
+	plansPerNest = 14
+	// A race has room for at least leastLanes plans of each nest beside the default, and takes about runsPerLane for each.
+	leastLanes, runsPerLane = 3, 6
+)
 
 // Options mirror the flags of polly-go tune.
 type Options struct {
@@ -37,9 +40,9 @@ type tuner struct {
 	// scratch is the directory of the session's profiles and plans.
 	scratch string
 	builds  int
-	// longest is the time of the longest round so far.
-	longest time.Duration
-	nests   []*nest
+	// environment is that of the last build.
+	environment []string
+	nests       []*nest
 }
 
 // Run tunes until all plans are timed, the time is up or ctx ends. Whichever it is, the winners so far are written.
@@ -72,72 +75,95 @@ func Run(ctx context.Context, options Options) error {
 }
 
 func (t *tuner) search(ctx context.Context) error {
-	first, err := t.round(ctx, "the default plans")
+	defaults, others, seen := t.path("defaults"), t.path("others"), t.path("seen")
+	if _, err := t.build(ctx, "the default plans", "-export-plans="+defaults); err != nil {
+		return err
+	}
+	start := time.Now()
+	first, err := t.run(ctx, 0)
+	if err == nil {
+		err = os.Rename(t.path(profileDir), seen)
+	}
 	if err != nil {
 		return err
 	}
+	running := time.Since(start)
 	if t.nests = hotNests(first); len(t.nests) == 0 {
 		fmt.Fprintln(t.Progress, "polly-go tune: no nest that can be planned takes a noticeable time")
 		return nil
 	}
-	onlyHot, exported := "-profile-use="+first.dir, t.path("exported")
-	planned, err := t.round(ctx, fmt.Sprintf("plans for the sizes seen in %d hot nests", len(t.nests)),
-		onlyHot, "-export-plans="+exported, fmt.Sprint("-plans-per-nest=", plansPerNest))
+	onlyHot := "-profile-use=" + seen
+	building, err := t.build(ctx, fmt.Sprintf("plans for the sizes seen in %d hot nests", len(t.nests)),
+		onlyHot, "-export-plans="+others, fmt.Sprint("-plans-per-nest=", plansPerNest))
 	if err != nil {
 		return err
 	}
-	if err := t.readCandidates(exported); err != nil {
+	if err := errors.Join(t.readPlans(defaults, (*nest).setDefault), t.readPlans(others, (*nest).offer)); err != nil {
 		return err
 	}
-	if err := t.learn(planned, func(n *nest) *candidate { return n.candidate(0) }); err != nil {
+	// That build has searched for all plans and compiled one. The next ones will show what a plan really costs.
+	for perLane, least := building/2+runsPerLane*running, leastLanes; ; least = 0 {
+		deadline, _ := ctx.Deadline()
+		lanes := max(min(int(time.Until(deadline)/perLane)-2, plansPerNest), least)
+		if lanes < leastLanes || !slices.ContainsFunc(t.nests, func(n *nest) bool { return len(n.waiting) > 0 }) {
+			return nil
+		}
+		start := time.Now()
+		if err := t.race(ctx, lanes, onlyHot); err != nil {
+			return err
+		}
+		perLane = time.Since(start) / time.Duration(lanes+1)
+	}
+}
+
+// race builds the next plans of each nest, and runs them in turn with the defaults until each nest has a verdict.
+func (t *tuner) race(ctx context.Context, lanes int, onlyHot string) error {
+	dir, used := t.path(fmt.Sprint("plans.", t.builds)), 0
+	for _, n := range t.nests {
+		n.lineUp(lanes)
+		used = max(used, len(n.racing))
+	}
+	if err := t.writeVariants(dir); err != nil {
 		return err
 	}
-	const roundsToConfirm = 2
-	for rank := 1; t.hasTimeFor(ctx, 1+roundsToConfirm) && slices.ContainsFunc(t.nests, func(n *nest) bool { return n.candidate(rank) != nil }); rank++ {
-		if err := t.try(ctx, fmt.Sprintf("plan %d of each nest", rank+1), onlyHot, func(n *nest) *candidate { return n.candidate(rank) }); err != nil {
+	if _, err := t.build(ctx, fmt.Sprintf("up to %d more plans for each nest", used), onlyHot, "-plans="+dir); err != nil {
+		return err
+	}
+	for heat := 1; ; heat++ {
+		variants := t.variantsInRace()
+		if len(variants) == 1 {
+			return nil
+		}
+		fmt.Fprintf(t.Progress, "polly-go tune: heat %d: %d variants\n", heat, len(variants))
+		// The place in a heat must favour no variant.
+		if heat%2 == 0 {
+			slices.Reverse(variants)
+		}
+		runs := heatRuns{}
+		for _, variant := range variants {
+			var err error
+			if runs[variant], err = t.run(ctx, variant); err != nil {
+				return err
+			}
+		}
+		for _, n := range t.nests {
+			n.judge(runs, heat)
+		}
+		// The process may be killed at any time.
+		if err := t.writeWinners(); err != nil {
 			return err
 		}
 	}
-	if !slices.ContainsFunc(t.nests, func(n *nest) bool { return n.winner() != nil }) || !t.hasTimeFor(ctx, roundsToConfirm) {
-		return nil
-	}
-	again, err := t.round(ctx, "the default plans again")
-	if err == nil {
-		err = t.learn(again, func(n *nest) *candidate { return n.standard })
-	}
-	if err != nil {
-		return err
-	}
-	return t.try(ctx, "the winners again", onlyHot, (*nest).winner)
 }
 
-// try builds and times one choice of a plan for each nest, where nil stands for none.
-func (t *tuner) try(ctx context.Context, title, onlyHot string, choose func(*nest) *candidate) error {
-	dir, chosen := t.path(fmt.Sprint("plans.", t.builds)), map[*nest]*candidate{}
+// variantsInRace returns the default, and those that some nest still needs.
+func (t *tuner) variantsInRace() []int {
+	variants := []int{0}
 	for _, n := range t.nests {
-		chosen[n] = choose(n)
-	}
-	if err := writePlans(dir, chosen); err != nil {
-		return err
-	}
-	r, err := t.round(ctx, title, onlyHot, "-plans="+dir)
-	if err != nil {
-		return err
-	}
-	return t.learn(r, func(n *nest) *candidate { return chosen[n] })
-}
-
-// learn gives the times of a round to the plans that ran in it, and saves the winners in case the process is killed.
-func (t *tuner) learn(r *round, ran func(*nest) *candidate) error {
-	for _, n := range t.nests {
-		if c := ran(n); c != nil {
-			c.times = append(c.times, r.timesOf(n.Key)...)
+		for _, c := range n.racing {
+			variants = append(variants, c.variant)
 		}
 	}
-	return t.writeWinners()
-}
-
-func (t *tuner) hasTimeFor(ctx context.Context, rounds int) bool {
-	deadline, _ := ctx.Deadline()
-	return time.Until(deadline) > time.Duration(rounds)*t.longest
+	slices.Sort(variants)
+	return slices.Compact(variants)
 }

@@ -171,6 +171,8 @@ func (p *parser) directive(plan *Plan) bool {
 		plan.Function = p.unescaped()
 	case p.accept("nest"):
 		plan.Nest = int(p.number(1, maxTile))
+	case p.accept("variant"):
+		plan.Variant = int(p.number(1, MaxVariants))
 	case p.accept("shape"):
 		shape := shapeLinePattern.FindString(p.text[p.offset:])
 		plan.Shape, p.offset = strings.Join(strings.Fields(shape), " "), p.offset+len(shape)

@@ -14,12 +14,17 @@ const Version = 1
 // Header starts each plan in a text, ahead of its version.
 const Header = "polly-go plan"
 
+// MaxVariants is how many a function can have beside its usual code.
+const MaxVariants = 25
+
 // A Plan says how to schedule one loop nest.
 type Plan struct {
 	// File is the name of the source up to its first dot; if it is empty, any file will do.
 	File, Function string
 	// Nest is the number of the nest's first loop, counting all loops of the function from 1.
 	Nest int
+	// Variant, unless 0, says that the plan is only to be timed, in that one of the function's variants.
+	Variant int
 	// Shape is that of the source's loop tree when the plan was made, or empty.
 	Shape string
 	// Expect has the values of parameters, by their isl names, that the plan was made for. The test of the sizes follows them.
@@ -58,6 +63,9 @@ func (p *Plan) String() string {
 	line("file", escape(p.File))
 	line("function", escape(p.Function))
 	line("nest", fmt.Sprint(max(p.Nest, 1)))
+	if p.Variant > 0 {
+		line("variant", fmt.Sprint(p.Variant))
+	}
 	line("shape", p.Shape)
 	for _, comment := range p.Legend {
 		line("#", strings.Fields(comment)...)

@@ -1,28 +1,62 @@
 package search
 
 import (
-	"cmp"
+	"iter"
 	"math"
 	"math/rand/v2"
-	"slices"
+
+	"github.com/polly-go/polly-go/internal/scop/cost"
 )
 
-// Alternatives returns up to count different plans: the best, and then others by their predicted time.
-// They come from searches in which each price is off by a random factor, as the model's may be. The
-// factors are seeded, so the result is the same each time.
-func (s *Searcher) Alternatives(count int) []*Schedule {
-	const triesPerPlan, leastError, mostError = 4, 0.1, 0.9
-	defer func() { s.plain.noise = nil }()
-	found, random := []*Schedule{s.Best()}, rand.New(rand.NewPCG(1, 1))
-	tries := triesPerPlan * (count - 1)
-	for try := 0; try < tries && len(found) < count; try++ {
-		spread := leastError + (mostError-leastError)*float64(try)/float64(tries)
-		s.plain.noise = func() float64 { return math.Exp(spread * random.NormFloat64()) }
-		next := s.Best()
-		if !slices.ContainsFunc(found, func(old *Schedule) bool { return old.Plan.String() == next.Plan.String() }) {
-			found = append(found, next)
+// Alternatives yields up to count different plans, the best first. The others come in turn from two ways in
+// which the model may be wrong: about the prices, ever more so, and about the machine. They are the same each time.
+func (s *Searcher) Alternatives(count int) iter.Seq[*Schedule] {
+	const triesPerPlan, leastError, mostError = 3, 0.1, 0.9
+	return func(yield func(*Schedule) bool) {
+		found := map[string]bool{}
+		goesOn := func(next *Schedule) bool {
+			if text := next.Plan.String(); !found[text] {
+				found[text] = true
+				return yield(next) && len(found) < count
+			}
+			return true
+		}
+		if !goesOn(s.Best()) {
+			return
+		}
+		random, machines, tries := rand.New(rand.NewPCG(1, 1)), otherMachines(s.plain.Target), triesPerPlan*count
+		for try := range tries {
+			spread := leastError + (mostError-leastError)*float64(try)/float64(tries)
+			if !goesOn(s.bestIf(s.plain.Target, func() float64 { return math.Exp(spread * random.NormFloat64()) })) ||
+				try < len(machines) && !goesOn(s.bestIf(machines[try], nil)) {
+				return
+			}
 		}
 	}
-	slices.SortStableFunc(found[1:], func(x, y *Schedule) int { return cmp.Compare(x.Cycles(), y.Cycles()) })
-	return found
+}
+
+// otherMachines returns a target with other caches, and with narrower vectors.
+func otherMachines(actual cost.Target) (others []cost.Target) {
+	const narrowest = 16
+	for _, factors := range []struct{ caches, vectors float64 }{{4, 1}, {0.25, 1}, {1, 0.5}, {2, 1}, {0.5, 1}, {1, 0.25}} {
+		other := actual
+		other.VectorBytes = max(int(factors.vectors*float64(actual.VectorBytes)), min(narrowest, actual.VectorBytes))
+		for i, bytes := range actual.Caches {
+			other.Caches[i] = int64(factors.caches * float64(bytes))
+		}
+		others = append(others, other)
+	}
+	return others
+}
+
+// bestIf returns the best plan if the machine were another, and each price off by a factor.
+func (s *Searcher) bestIf(target cost.Target, noise func() float64) *Schedule {
+	assume := func(target cost.Target, noise func() float64) {
+		if s.plain.costs.Target, s.plain.noise = target, noise; s.expanded != nil {
+			s.expanded.costs.Target = target
+		}
+	}
+	defer assume(s.plain.Target, nil)
+	assume(target, noise)
+	return s.Best()
 }
