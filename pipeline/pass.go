@@ -111,6 +111,8 @@ type Unit struct {
 	SealedVariables, SealedOwners []string
 	// SourceFile and Fingerprint tell the function from others of its name, in a profile.
 	SourceFile, Fingerprint string
+	// SourcePath is the compiled file by the debug information, since flang calls every module alike. It may be empty.
+	SourcePath string
 	// Hot lists the nests in which a profile has seen time spent.
 	Hot []HotNest
 

@@ -21,6 +21,12 @@ func (u *Unit) Record(s *scop.Scop, plan moves.Plan) {
 	u.Plans = append(u.Plans, NestPlan{Entry: entryName(s), Text: plan.String()})
 }
 
+// isToBeKept reports whether the user's plan leaves the nest of a model to the compiler.
+func (u *Unit) isToBeKept(s *scop.Scop) bool {
+	given, _ := moves.Parse(u.GivenPlans) // the schedule pass reports a plan that cannot be read
+	return slices.ContainsFunc(given, func(p *moves.Plan) bool { return p.Keep && p.Nest == u.NestNumber(s) })
+}
+
 // Propose is for a pass that knows just one plan for a nest. It records that and reports true, unless the user has given another.
 func (u *Unit) Propose(s *scop.Scop, plan *moves.Plan) bool {
 	// The schedule pass reports a plan that cannot be read.

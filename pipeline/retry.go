@@ -7,6 +7,7 @@ import (
 	"github.com/polly-go/polly-go/internal/base/remark"
 	"github.com/polly-go/polly-go/internal/scop"
 	"github.com/polly-go/polly-go/internal/scop/detect"
+	"github.com/polly-go/polly-go/internal/scop/moves"
 )
 
 // A SCoP that is too much for some pass need not cost all of its nests. A tuned plan goes over the
@@ -75,6 +76,10 @@ func (j *journey) detectParts() bool {
 			continue
 		}
 		whole := nest.Original
+		if u.isToBeKept(whole) {
+			u.Record(whole, moves.Plan{Keep: true})
+			continue
+		}
 		parts := finder.Parts(whole.Detection.Region)
 		if len(parts.Shapes) == 0 {
 			continue

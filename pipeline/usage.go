@@ -34,6 +34,9 @@ const (
 func (j *journey) consultProfiles(f *ir.Func) bool {
 	u := j.unit
 	u.SourceFile, u.Fingerprint = j.module.SourceFile, profile.Fingerprint(f)
+	if u.Settings.ProfileDir != "" {
+		u.SourcePath = source.UnitPath(j.module, f)
+	}
 	if j.Profile != nil {
 		j.usage = j.Profile(ir.Unquote(f.Name), u.Fingerprint)
 	}

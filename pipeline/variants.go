@@ -41,11 +41,21 @@ func (j *journey) addVariants(ctx context.Context, d *ir.Definition, plans []str
 		if err != nil {
 			return err
 		}
-		refused := slices.ContainsFunc(other.unit.Remarks, func(r remark.Remark) bool { return r.Reason == remark.PlanRefused })
-		if other.unit.Modified && len(other.unit.Failures) == 0 && !refused {
+		if other.unit.Modified && other.unit.followedPlans() {
 			bodies[variant], u.Patch = other.unit.Func, other.unit.Patch
 		}
 	}
 	variants.Merge(u.Module, &u.Patch, u.Func, bodies)
 	return nil
+}
+
+// followedPlans reports whether each given plan has met its nest, and nothing has gone wrong.
+func (u *Unit) followedPlans() bool {
+	given, _ := moves.Parse(u.GivenPlans) // they have been read before
+	for _, chosen := range u.Plans {
+		if plans, err := moves.Parse(chosen.Text); err == nil {
+			given = slices.DeleteFunc(given, func(p *moves.Plan) bool { return p.Nest == plans[0].Nest })
+		}
+	}
+	return len(given) == 0 && len(u.Failures) == 0 && !slices.ContainsFunc(u.Remarks, func(r remark.Remark) bool { return r.Reason == remark.PlanRefused })
 }

@@ -49,10 +49,10 @@ func siteOf(u *pipeline.Unit, number int, at remark.Location) profile.Site {
 	const longest = 400 // so that the C library writes a line in one piece
 	site := profile.Site{
 		Key:    profile.Key{Function: ir.Unquote(u.Func.Name), Fingerprint: u.Fingerprint, Number: number},
-		Source: u.SourceFile, Location: at,
+		Source: u.SourceFile, Unit: u.SourcePath, Location: at,
 	}
 	for _, r := range u.Remarks {
-		if r.Location == at && (r.Rejection || r.Pass == "schedule" || site.Message == "" && r.Kind == remark.Missed) {
+		if r.Location == at && (r.Rejection || r.Pass == "schedule" || r.Reason == remark.Scheduled || site.Message == "" && r.Kind == remark.Missed) {
 			site.Reason, site.Message, site.Help = r.Reason, strings.TrimPrefix(r.Message[:min(len(r.Message), longest)], remark.OnlyInner), r.Help
 		}
 	}

@@ -54,6 +54,16 @@ func TestRunnersUpAreOtherLegalPlans(t *testing.T) {
 	k.Compare(in, "-only=rows", "-plans="+filepath.Join(k.Dir, "second")).RequireOptimized("rows")
 }
 
+func TestANestThatIsTooLargeIsKeptWhole(t *testing.T) {
+	t.Parallel()
+	k := testkit.New(t)
+	in := k.IR("../../bench/kernels/everyday/large_body.c", testkit.Light, "-I../../bench/kernels")
+	dir := filepath.Dir(k.File("plans/kept.plan", "polly-go plan 1; function sweep; keep"))
+	if diff := testkit.Diff(k.Read(in), k.Read(k.Optimize(in, "-only=sweep", "-plans="+dir).Path)); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestAPlanInTheSource(t *testing.T) {
 	t.Parallel()
 	k := testkit.New(t)

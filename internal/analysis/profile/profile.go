@@ -45,8 +45,9 @@ type Key struct {
 type Site struct {
 	Version int `json:"version"`
 	Key
-	// Source is the file that was compiled.
+	// Source is the file that was compiled, as the IR calls it, and Unit its path by the debug information.
 	Source   string          `json:"source"`
+	Unit     string          `json:"unit,omitempty"`
 	Location remark.Location `json:"location,omitzero"`
 	// Reason, Message and Help are those of the remark on it.
 	Reason  remark.Reason `json:"reason,omitempty"`
@@ -161,7 +162,7 @@ func parse(text []byte) (line *Nest, fault string) {
 	case err != nil || line.Version == 0 || len(line.Sizes) != len(line.Params):
 		return nil, "the line is cut off or damaged"
 	}
-	line.sources = []string{line.Source}
+	line.sources = []string{cmp.Or(line.Unit, line.Source)}
 	return line, ""
 }
 
@@ -170,8 +171,8 @@ func (n *Nest) add(line *Nest) {
 	if !slices.Equal(n.Params, line.Params) {
 		n.Site, n.Sizes, n.Lead = line.Site, line.Sizes, 0
 	}
-	if !slices.Contains(n.sources, line.Source) {
-		n.sources = append(n.sources, line.Source)
+	if !slices.Contains(n.sources, line.sources[0]) {
+		n.sources = append(n.sources, line.sources[0])
 	}
 	if n.Cause == "" || line.Refused > n.Refused {
 		n.Cause = line.Cause

@@ -3,6 +3,7 @@ package source
 import (
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 
 	"github.com/polly-go/polly-go/internal/base/remark"
@@ -55,6 +56,19 @@ func fileOf(m *ir.Module, node *ir.Node) (dir, name string) {
 		return ir.Unquote(file.Fields["directory"]), ir.Unquote(file.Fields["filename"])
 	}
 	return "", ""
+}
+
+// UnitPath returns the file that was compiled to give f, or "" without debug information. It needs the whole module.
+func UnitPath(m *ir.Module, f *ir.Func) string {
+	var node *ir.Node
+	if i := slices.IndexFunc(f.Meta, func(a ir.Attachment) bool { return a.Kind == "dbg" }); i >= 0 {
+		node = m.Node(f.Meta[i].Node)
+	}
+	if node == nil || m.Node(node.Fields["unit"]) == nil {
+		return ""
+	}
+	dir, name := fileOf(m, m.Node(node.Fields["unit"]))
+	return Path(remark.Location{Dir: dir, File: name})
 }
 
 // libraryPath matches where systems, compilers and Cargo keep the code that they provide.

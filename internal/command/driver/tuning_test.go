@@ -110,9 +110,9 @@ func TestAWorkloadThatReachesAColdFunctionHelps(t *testing.T) {
 func TestTheEnvironmentChoosesAmongVariants(t *testing.T) {
 	p, want := profiledWorkload(t)
 	const plan = "polly-go plan 1; function multiply; "
-	p.write("plans/many.plan", plan+"keep\n"+plan+"variant 1; order L1 L3 L2\n"+plan+"variant 2; order L9 L1\n"+plan+"variant 3; jam L1 2")
+	p.write("plans/many.plan", plan+"keep\n"+plan+"variant 1; order L1 L3 L2\n"+plan+"variant 2; order L9 L1\n"+plan+"variant 3; jam L1 2\n"+plan+"variant 4; nest 2; keep")
 	p.run(words(buildWorkload + " -g -fpolly-go-strict -fpolly-go-plans=plans -fpolly-go-profile-generate=timed")...)
-	for letter, function := range map[string]string{"": "multiply", "b": "multiply.variant1", "c": "multiply", "d": "multiply.variant3"} {
+	for letter, function := range map[string]string{"": "multiply", "b": "multiply.variant1", "c": "multiply", "d": "multiply.variant3", "e": "multiply"} {
 		p.check(os.RemoveAll(p.path("timed")))
 		if got := p.with("POLLY_GO_VARIANT=" + letter).run("./app").stdout; got != want {
 			t.Errorf("variant %q prints %q, want %q", letter, got, want)
@@ -146,6 +146,7 @@ func TestFortranMakesAProfile(t *testing.T) {
 	p.with("POLLY_GO_FC=" + flang).run(words("polly-go-fc -O2 main.f90 kernel.f90 -o app -fpolly-go-profile-generate=seen")...)
 	p.run("./app")
 	p.requireContains(p.run(words("polly-go report seen -text")...).stdout, "it ran in 1 of 1 calls")
+	p.requireContains(p.read(profileFile), `/kernel.f90","location"`)
 }
 
 func TestCargoMakesAndUsesAProfile(t *testing.T) {

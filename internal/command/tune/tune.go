@@ -19,8 +19,8 @@ import (
 )
 
 const (
-	// plansPerNest is how many plans are timed for a nest, if there is time.
-	plansPerNest = 14
+	// The plans that are timed for a nest, by the time there is.
+	leastPlans, mostPlans = 6, 14
 	// A race has room for at least leastLanes plans of each nest beside the default, and takes about runsPerLane for each.
 	leastLanes, runsPerLane = 3, 6
 )
@@ -76,7 +76,8 @@ func Run(ctx context.Context, options Options) error {
 
 func (t *tuner) search(ctx context.Context) error {
 	defaults, others, seen := t.path("defaults"), t.path("others"), t.path("seen")
-	if _, err := t.build(ctx, "the default plans", "-export-plans="+defaults); err != nil {
+	building, err := t.build(ctx, "the default plans", "-export-plans="+defaults)
+	if err != nil {
 		return err
 	}
 	start := time.Now()
@@ -92,19 +93,18 @@ func (t *tuner) search(ctx context.Context) error {
 		fmt.Fprintln(t.Progress, "polly-go tune: no nest that can be planned takes a noticeable time")
 		return nil
 	}
-	onlyHot := "-profile-use=" + seen
-	building, err := t.build(ctx, fmt.Sprintf("plans for the sizes seen in %d hot nests", len(t.nests)),
-		onlyHot, "-export-plans="+others, fmt.Sprint("-plans-per-nest=", plansPerNest))
+	onlyHot, plans := "-profile-use="+seen, min(max(timesLeft(ctx, building+runsPerLane*running), leastPlans), mostPlans)
+	searching, err := t.build(ctx, fmt.Sprintf("plans for the sizes seen in %d hot nests", len(t.nests)),
+		onlyHot, "-export-plans="+others, fmt.Sprint("-plans-per-nest=", plans))
 	if err != nil {
 		return err
 	}
 	if err := errors.Join(t.readPlans(defaults, (*nest).setDefault), t.readPlans(others, (*nest).offer)); err != nil {
 		return err
 	}
-	// That build has searched for all plans and compiled one. The next ones will show what a plan really costs.
-	for perLane, least := building/2+runsPerLane*running, leastLanes; ; least = 0 {
-		deadline, _ := ctx.Deadline()
-		lanes := max(min(int(time.Until(deadline)/perLane)-2, plansPerNest), least)
+	// Each of those builds has compiled one plan and done more. A race will show what a plan really costs.
+	for perLane, least := min(building, searching)*2/3+runsPerLane*running, leastLanes; ; least = 0 {
+		lanes := max(min(timesLeft(ctx, perLane)-1, plans), least)
 		if lanes < leastLanes || !slices.ContainsFunc(t.nests, func(n *nest) bool { return len(n.waiting) > 0 }) {
 			return nil
 		}
@@ -114,6 +114,12 @@ func (t *tuner) search(ctx context.Context) error {
 		}
 		perLane = time.Since(start) / time.Duration(lanes+1)
 	}
+}
+
+// timesLeft returns how often a step fits into the time that is left.
+func timesLeft(ctx context.Context, step time.Duration) int {
+	deadline, _ := ctx.Deadline()
+	return int(time.Until(deadline) / step)
 }
 
 // race builds the next plans of each nest, and runs them in turn with the defaults until each nest has a verdict.

@@ -11,7 +11,7 @@ import (
 // Alternatives yields up to count different plans, the best first. The others come in turn from two ways in
 // which the model may be wrong: about the prices, ever more so, and about the machine. They are the same each time.
 func (s *Searcher) Alternatives(count int) iter.Seq[*Schedule] {
-	const triesPerPlan, leastError, mostError = 3, 0.1, 0.9
+	const triesPerPlan, leastError, mostError = 2, 0.15, 0.9
 	return func(yield func(*Schedule) bool) {
 		found := map[string]bool{}
 		goesOn := func(next *Schedule) bool {

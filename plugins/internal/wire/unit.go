@@ -21,7 +21,7 @@ func EncodeUnit(u *pipeline.Unit) *pb.Unit {
 			NoTrials: s.NoTrials, ProfileDir: Text(s.ProfileDir),
 		},
 		GivenPlans: Text(u.GivenPlans), SealedVariables: each(u.SealedVariables, Text), SealedOwners: each(u.SealedOwners, Text),
-		SourceFile: Text(u.SourceFile), Fingerprint: u.Fingerprint,
+		SourceFile: Text(u.SourceFile), SourcePath: Text(u.SourcePath), Fingerprint: u.Fingerprint,
 		Hot: each(u.Hot, func(n pipeline.HotNest) *pb.HotNest { return &pb.HotNest{Number: int32(n.Number), Sizes: n.Sizes} }),
 		Plans: each(u.Plans, func(p pipeline.NestPlan) *pb.NestPlan {
 			return &pb.NestPlan{Entry: Text(p.Entry), Text: Text(p.Text)}
@@ -59,6 +59,7 @@ func DecodeUnit(m *pb.Unit) (*pipeline.Unit, error) {
 		NoTrials: s.GetNoTrials(), ProfileDir: s.GetProfileDir(),
 	}}
 	u.SealedVariables, u.SealedOwners, u.SourceFile, u.Fingerprint = m.GetSealedVariables(), m.GetSealedOwners(), m.GetSourceFile(), m.GetFingerprint()
+	u.SourcePath = m.GetSourcePath()
 	u.Hot = each(m.GetHot(), func(n *pb.HotNest) pipeline.HotNest {
 		return pipeline.HotNest{Number: int(n.GetNumber()), Sizes: n.GetSizes()}
 	})

@@ -94,7 +94,7 @@ func fullUnit() *pipeline.Unit {
 			PlansPerNest: 20, NoTrials: true, ProfileDir: "dir",
 		},
 		GivenPlans: "given", Plans: []pipeline.NestPlan{{Entry: "entry", Text: "plan"}},
-		SealedVariables: []string{"v"}, SealedOwners: []string{"o"}, SourceFile: "in.c", Fingerprint: "print",
+		SealedVariables: []string{"v"}, SealedOwners: []string{"o"}, SourceFile: "in.c", SourcePath: "/src/in.c", Fingerprint: "print",
 		Hot:        []pipeline.HotNest{{Number: 21, Sizes: map[string]int64{"p0": 22}}},
 		Detections: []*scop.DetectionContext{detection}, Scops: []*scop.Scop{s}, Remarks: remarks,
 		Outcomes: []pipeline.Outcome{{Entry: "entry"}},

@@ -62,7 +62,9 @@ type Unit struct {
 	SourceFile  string `protobuf:"bytes,19,opt,name=source_file,json=sourceFile,proto3" json:"source_file,omitempty"`
 	Fingerprint string `protobuf:"bytes,20,opt,name=fingerprint,proto3" json:"fingerprint,omitempty"`
 	// The nests in which a profile has seen time spent.
-	Hot           []*HotNest `protobuf:"bytes,21,rep,name=hot,proto3" json:"hot,omitempty"`
+	Hot []*HotNest `protobuf:"bytes,21,rep,name=hot,proto3" json:"hot,omitempty"`
+	// The compiled file by the debug information, while a profile is being made.
+	SourcePath    string `protobuf:"bytes,22,opt,name=source_path,json=sourcePath,proto3" json:"source_path,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -242,6 +244,13 @@ func (x *Unit) GetHot() []*HotNest {
 		return x.Hot
 	}
 	return nil
+}
+
+func (x *Unit) GetSourcePath() string {
+	if x != nil {
+		return x.SourcePath
+	}
+	return ""
 }
 
 // A HotNest is what a profile says of a nest that matters.
@@ -753,7 +762,7 @@ var File_pollygo_v1_unit_proto protoreflect.FileDescriptor
 const file_pollygo_v1_unit_proto_rawDesc = "" +
 	"\n" +
 	"\x15pollygo/v1/unit.proto\x12\n" +
-	"pollygo.v1\x1a\x16pollygo/v1/model.proto\x1a\x17pollygo/v1/remark.proto\"\x83\x06\n" +
+	"pollygo.v1\x1a\x16pollygo/v1/model.proto\x1a\x17pollygo/v1/remark.proto\"\xa4\x06\n" +
 	"\x04Unit\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
 	"\x04file\x18\x02 \x01(\tR\x04file\x12\x16\n" +
@@ -780,7 +789,9 @@ const file_pollygo_v1_unit_proto_rawDesc = "" +
 	"\vsource_file\x18\x13 \x01(\tR\n" +
 	"sourceFile\x12 \n" +
 	"\vfingerprint\x18\x14 \x01(\tR\vfingerprint\x12%\n" +
-	"\x03hot\x18\x15 \x03(\v2\x13.pollygo.v1.HotNestR\x03hot\"\x91\x01\n" +
+	"\x03hot\x18\x15 \x03(\v2\x13.pollygo.v1.HotNestR\x03hot\x12\x1f\n" +
+	"\vsource_path\x18\x16 \x01(\tR\n" +
+	"sourcePath\"\x91\x01\n" +
 	"\aHotNest\x12\x16\n" +
 	"\x06number\x18\x01 \x01(\x05R\x06number\x124\n" +
 	"\x05sizes\x18\x02 \x03(\v2\x1e.pollygo.v1.HotNest.SizesEntryR\x05sizes\x1a8\n" +

@@ -99,7 +99,7 @@ class Symbol(_message.Message):
     def __init__(self, name: _Optional[str] = ..., text: _Optional[bytes] = ...) -> None: ...
 
 class Unit(_message.Message):
-    __slots__ = ["abandoned", "detections", "failures", "file", "fingerprint", "function", "given_plans", "hot", "lines", "modified", "module", "name", "outcomes", "patch", "plans", "remarks", "scops", "sealed_owners", "sealed_variables", "settings", "source_file"]
+    __slots__ = ["abandoned", "detections", "failures", "file", "fingerprint", "function", "given_plans", "hot", "lines", "modified", "module", "name", "outcomes", "patch", "plans", "remarks", "scops", "sealed_owners", "sealed_variables", "settings", "source_file", "source_path"]
     ABANDONED_FIELD_NUMBER: _ClassVar[int]
     DETECTIONS_FIELD_NUMBER: _ClassVar[int]
     FAILURES_FIELD_NUMBER: _ClassVar[int]
@@ -121,6 +121,7 @@ class Unit(_message.Message):
     SEALED_VARIABLES_FIELD_NUMBER: _ClassVar[int]
     SETTINGS_FIELD_NUMBER: _ClassVar[int]
     SOURCE_FILE_FIELD_NUMBER: _ClassVar[int]
+    SOURCE_PATH_FIELD_NUMBER: _ClassVar[int]
     abandoned: bool
     detections: _containers.RepeatedCompositeFieldContainer[_model_pb2.Detection]
     failures: _containers.RepeatedCompositeFieldContainer[Failure]
@@ -142,4 +143,5 @@ class Unit(_message.Message):
     sealed_variables: _containers.RepeatedScalarFieldContainer[str]
     settings: Settings
     source_file: str
-    def __init__(self, name: _Optional[str] = ..., file: _Optional[str] = ..., module: _Optional[bytes] = ..., function: _Optional[bytes] = ..., lines: _Optional[_Iterable[int]] = ..., modified: bool = ..., abandoned: bool = ..., settings: _Optional[_Union[Settings, _Mapping]] = ..., detections: _Optional[_Iterable[_Union[_model_pb2.Detection, _Mapping]]] = ..., scops: _Optional[_Iterable[_Union[_model_pb2.Scop, _Mapping]]] = ..., outcomes: _Optional[_Iterable[_Union[Outcome, _Mapping]]] = ..., remarks: _Optional[_Iterable[_Union[_remark_pb2.Remark, _Mapping]]] = ..., failures: _Optional[_Iterable[_Union[Failure, _Mapping]]] = ..., patch: _Optional[_Union[Patch, _Mapping]] = ..., given_plans: _Optional[str] = ..., plans: _Optional[_Iterable[_Union[NestPlan, _Mapping]]] = ..., sealed_variables: _Optional[_Iterable[str]] = ..., sealed_owners: _Optional[_Iterable[str]] = ..., source_file: _Optional[str] = ..., fingerprint: _Optional[str] = ..., hot: _Optional[_Iterable[_Union[HotNest, _Mapping]]] = ...) -> None: ...
+    source_path: str
+    def __init__(self, name: _Optional[str] = ..., file: _Optional[str] = ..., module: _Optional[bytes] = ..., function: _Optional[bytes] = ..., lines: _Optional[_Iterable[int]] = ..., modified: bool = ..., abandoned: bool = ..., settings: _Optional[_Union[Settings, _Mapping]] = ..., detections: _Optional[_Iterable[_Union[_model_pb2.Detection, _Mapping]]] = ..., scops: _Optional[_Iterable[_Union[_model_pb2.Scop, _Mapping]]] = ..., outcomes: _Optional[_Iterable[_Union[Outcome, _Mapping]]] = ..., remarks: _Optional[_Iterable[_Union[_remark_pb2.Remark, _Mapping]]] = ..., failures: _Optional[_Iterable[_Union[Failure, _Mapping]]] = ..., patch: _Optional[_Union[Patch, _Mapping]] = ..., given_plans: _Optional[str] = ..., plans: _Optional[_Iterable[_Union[NestPlan, _Mapping]]] = ..., sealed_variables: _Optional[_Iterable[str]] = ..., sealed_owners: _Optional[_Iterable[str]] = ..., source_file: _Optional[str] = ..., fingerprint: _Optional[str] = ..., hot: _Optional[_Iterable[_Union[HotNest, _Mapping]]] = ..., source_path: _Optional[str] = ...) -> None: ...
