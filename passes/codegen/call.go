@@ -22,7 +22,7 @@ type call struct {
 	// results holds what the new code gives for each value and exit PHI that is used afterwards.
 	results map[*ir.Instr]ir.Value
 	scoped  []*scopedSlot
-	// unpaired are the divisions of the original that must stay scalar.
+	// unpaired are the divisions and roots of the original that must stay scalar.
 	unpaired []*ir.Instr
 	// leaving is what runs on each way to the exit, whichever version has run; it may be nil.
 	leaving func(*emit.Builder)
@@ -32,7 +32,7 @@ type call struct {
 func (r *region) call(b *emit.Builder, entry *entryPoint) (*call, error) {
 	c := &call{region: r.s.Detection.Region, results: map[*ir.Instr]ir.Value{}, original: b.NewBlock("original")}
 	defer func() { c.slots, c.blocks = b.Func.Blocks[0].Instrs, b.Func.Blocks[1:] }()
-	b.Fail, c.unpaired = c.original, r.unrolledDivisions()
+	b.Fail, c.unpaired = c.original, r.touchyCopies()
 	if r.probe != nil {
 		r.probe.enter(b)
 		r.noteSizes(b)

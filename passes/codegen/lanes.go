@@ -108,7 +108,7 @@ func (g *generator) laneCounts(n *nest.Node, at place) (width, count int) {
 	marks := n.Loop.Marks
 	width, count = max(marks.Vector, 1), max(marks.Jam, 1)
 	if width*count == 1 {
-		width = g.dividingWidth(n, at)
+		width = g.quietWidth(n, at)
 	}
 	switch {
 	case marks.Ordered && !n.Loop.IsParallel():

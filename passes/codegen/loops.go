@@ -116,7 +116,7 @@ func (g *generator) plain(n *nest.Node, at place, first, last emit.Int) {
 	case at.edge || at.width() > 1 || at.copies() > 1:
 		hints = g.settled(n.Loop.Marks.Unroll, at.edge)
 	case n.Loop.IsInnermost():
-		hints = g.pragmas(n)
+		hints = g.bans(n, at)
 		span, known := last.Minus(first)
 		at.wideInLLVM = (!known || span >= cost.TinyLoop) && (g.target.VectorBytes > cost.PieceBytes || !touches(n, func(a *scop.Array) bool { return a.Elem.Bits > 32 }))
 		if n.Loop.IsParallel() && !hasPrivateArray(n) && g.keepsOrderWithinIteration(n, at) {
@@ -161,15 +161,15 @@ func (g *generator) settled(unroll int, edge bool) []string {
 	return append(hints, g.hint("unroll.runtime.disable", ""))
 }
 
-// pragmas carries over what the user forbade for the innermost loops of the statements in n.
-func (g *generator) pragmas(n *nest.Node) []string {
+// bans tells LLVM what the user forbade for the innermost loops of the statements in n, and what could trap.
+func (g *generator) bans(n *nest.Node, at place) []string {
 	forbidden := func(test func(scop.Hints) bool) bool {
 		return slices.ContainsFunc(nest.Sites(n), func(s *nest.Site) bool {
 			return len(s.Stmt.Loops) > 0 && test(s.Stmt.Loops[len(s.Stmt.Loops)-1].Keep)
 		})
 	}
 	var hints []string
-	if forbidden(func(h scop.Hints) bool { return h.NoVectorize }) {
+	if forbidden(func(h scop.Hints) bool { return h.NoVectorize }) || g.combinesLoneFields(n, at) {
 		hints = append(hints, g.hint("vectorize.width", "i32 1"))
 	}
 	if forbidden(func(h scop.Hints) bool { return h.NoUnroll }) {

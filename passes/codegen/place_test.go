@@ -118,6 +118,21 @@ func TestLanesThatAreOffRaiseNoException(t *testing.T) {
 	newBuild(t, "traps.c", "-march=native", "-lm").agrees([]string{"quotients", "reciprocals", "roots", "rounded"}, "-skip=main", forced)
 }
 
+// The plain build is no reference here: once it is vectorized, it traps.
+func TestFieldsThatAreNotReadRaiseNoException(t *testing.T) {
+	b, unoptimized := newBuild(t, "lone_fields.c", "-lm"), newBuild(t, "lone_fields.c", "-lm", "-O0")
+	program, remarks := b.wrapped("-skip=main", "-passes=scops,codegen", "-instrument")
+	got, want := b.Run(program), b.Run(unoptimized.plain()).Stdout
+	if got.Stdout != want {
+		t.Errorf("the programs differ:\n%s%s", testkit.Diff(want, got.Stdout), remarks)
+	}
+	for _, function := range []string{"products", "widened", "compared"} {
+		if timesOptimized(got.Stderr, function) == 0 {
+			t.Errorf("no new code ran in %s:\n%s%s", function, got.Stderr, remarks)
+		}
+	}
+}
+
 func TestChoosesCodeForTheProcessorAndKeepsTheBits(t *testing.T) {
 	qemu := testkit.Tool(t, "qemu-x86_64")
 	b := newBuild(t, "product.c", "-DMAIN", "-DPLACE=__attribute__((noinline))")

@@ -47,9 +47,8 @@ func silencers(in *ir.Instr) int {
 }
 
 // needsSilence reports whether in may not run on what the lanes outside mask happen to hold.
-// Under fast-math flags the program has said that it does not care.
 func needsSilence(in *ir.Instr, mask laneMask) bool {
-	return mask.bits != nil && mayRaise(in) && !in.Flags.Has("fast") && !in.Flags.Has("nnan")
+	return mask.bits != nil && mayRaise(in) && isStrict(in)
 }
 
 // silence edits the operands of c, the copy of in on vectors, so that it raises nothing outside mask.
@@ -89,8 +88,8 @@ func (g *generator) compute(c *ir.Instr) ir.Value {
 	switch {
 	case g.selfCheck && rigid(c):
 		return g.Fence(g.Add(c))
-	case isStrictDivision(c):
-		return g.divide(c)
+	case isTouchy(c):
+		return g.alone(c)
 	case g.level != platform.V4 || g.target.Fuses:
 		return g.Add(c)
 	case effect.Intrinsic(c) == "fmuladd":
@@ -101,15 +100,19 @@ func (g *generator) compute(c *ir.Instr) ir.Value {
 	return g.Add(c)
 }
 
-// isStrictDivision reports whether in divides, and the program has not said that it ignores exceptions.
-func isStrictDivision(in *ir.Instr) bool {
-	return in.Op == ir.FDiv && !in.Flags.Has("fast") && !in.Flags.Has("nnan")
+// isStrict reports whether the program has not said that it ignores the exceptions of in.
+func isStrict(in *ir.Instr) bool { return !in.Flags.Has("fast") && !in.Flags.Has("nnan") }
+
+// isTouchy reports whether in is strict, and raises an exception on numbers as common as those in a spare lane.
+// No root of a double has a spare lane, since two fill a register.
+func isTouchy(in *ir.Instr) bool {
+	return isStrict(in) && (in.Op == ir.FDiv || effect.Intrinsic(in) == "sqrt" && emit.Scalar(in.Typ).Text == "float")
 }
 
-// divide adds c, a strict division, so that no other lane divides with it. LLVM would pair a scalar one with any
-// operation beside it, and divide the operands of both. For two floats x86 divides a whole register, so they are
-// divided twice over.
-func (g *generator) divide(c *ir.Instr) ir.Value {
+// alone adds c, which is touchy, so that no other lane computes with it. LLVM would pair a scalar one with any
+// operation beside it, and apply it to the operands of both. For two floats x86 takes a whole register, so they
+// fill it twice over.
+func (g *generator) alone(c *ir.Instr) ir.Value {
 	switch {
 	case g.platform.Arch != platform.AMD64:
 		return g.Add(c)
@@ -119,19 +122,25 @@ func (g *generator) divide(c *ir.Instr) ir.Value {
 		return g.Add(c)
 	}
 	twice := func(v ir.Value) ir.Value { return g.Fence(g.Pick(v, []int{0, 1, 0, 1})) }
-	return g.Pick(g.Fence(g.Binary(ir.FDiv, twice(c.Args[0]), twice(c.Args[1]), c.Flags...)), []int{0, 1})
+	var four ir.Value
+	if first := twice(c.Args[0]); c.Op == ir.FDiv {
+		four = g.Binary(ir.FDiv, first, twice(c.Args[1]), c.Flags...)
+	} else {
+		four = g.Intrinsic("llvm.sqrt."+emit.Suffix(first.Type()), first.Type(), first)
+	}
+	return g.Pick(g.Fence(four), []int{0, 1})
 }
 
-// unrolledDivisions returns the region's strict divisions of floats that normalizing has copied. LLVM would
+// touchyCopies returns the region's touchy operations on floats that normalizing has copied. LLVM would
 // pair them in the original branch, where a plain build may not.
-func (r *region) unrolledDivisions() (copies []*ir.Instr) {
+func (r *region) touchyCopies() (copies []*ir.Instr) {
 	if r.platform.Arch != platform.AMD64 {
 		return nil
 	}
 	perLine := map[int]int{}
 	for _, block := range r.s.Detection.Region.Blocks {
 		for _, in := range block.Instrs {
-			if isStrictDivision(in) && in.Typ.Text == "float" {
+			if isTouchy(in) && in.Typ.Text == "float" {
 				copies = append(copies, in)
 				perLine[in.Line]++
 			}
@@ -158,9 +167,50 @@ func fenceAfter(b *emit.Builder, instrs []*ir.Instr) {
 	}
 }
 
-// dividingWidth returns the lanes for a parallel loop that LLVM cannot vectorize for its fenced divisions, or 1.
-func (g *generator) dividingWidth(n *nest.Node, at place) int {
-	if g.platform.Arch != platform.AMD64 || len(at.lanes) > 0 || at.edge || !n.Loop.IsParallel() || !n.Loop.IsInnermost() || !runsAny(n.Body, isStrictDivision) {
+// mostFieldsInLLVM is the length of the longest record that LLVM's vectorizer loads whole.
+const mostFieldsInLLVM = 8
+
+// combinesLoneFields reports whether loop n computes with two fields of records that it does not read whole.
+// LLVM's vectors would compute with the whole records, whatever their other fields hold, and pick the field afterwards.
+func (g *generator) combinesLoneFields(n *nest.Node, at place) bool {
+	type field struct {
+		array     *scop.Array
+		perRecord int64
+	}
+	fields, reads := map[ir.Value]field{}, map[*scop.Array]int64{}
+	for _, site := range nest.Sites(n) {
+		for i, access := range site.Stmt.Accesses {
+			if c, plain := site.Plain(i); plain && access.Exact && !access.IsWrite() && c.Array.Class != scop.Register && access.Instr.Typ.Kind == ir.Float {
+				if stride, known := g.strideAlong(n.Loop, c, at); known {
+					fields[access.Instr] = field{c.Array, max(stride, -stride) / g.module.Layout.SizeOf(access.Instr.Typ)}
+					reads[c.Array]++
+				}
+			}
+		}
+	}
+	return runsAny(n.Body, func(in *ir.Instr) bool {
+		if len(in.Args) < 2 || !mayRaise(in) || !isStrict(in) {
+			return false
+		}
+		x, y := fields[magnitudeOf(in.Args[0])], fields[magnitudeOf(in.Args[1])]
+		return x.perRecord == y.perRecord && x.perRecord <= mostFieldsInLLVM && min(reads[x.array], reads[y.array]) < x.perRecord
+	})
+}
+
+// magnitudeOf returns the value that v is, but for its sign and its width.
+func magnitudeOf(v ir.Value) ir.Value {
+	if in, ok := v.(*ir.Instr); ok && (in.Op == ir.FPExt || passesBits(in)) {
+		return magnitudeOf(in.Args[0])
+	}
+	return v
+}
+
+// quietWidth returns the lanes for a parallel loop that is kept from LLVM's vectorizer lest it trap, or 1.
+func (g *generator) quietWidth(n *nest.Node, at place) int {
+	if len(at.lanes) > 0 || at.edge || !n.Loop.IsParallel() || !n.Loop.IsInnermost() {
+		return 1
+	}
+	if fenced := g.platform.Arch == platform.AMD64 && runsAny(n.Body, isTouchy); !fenced && !g.combinesLoneFields(n, at) {
 		return 1
 	}
 	width := g.target.VectorBytes
