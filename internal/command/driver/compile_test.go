@@ -99,6 +99,15 @@ func TestUnchangedFileIsTheCompilersOwn(t *testing.T) {
 	}
 }
 
+func TestFindingsForStandardOutputStayOutOfTheCode(t *testing.T) {
+	p := newProject(t, "project")
+	for flag, want := range map[string]string{"stats=-": `"scops"`, "remarks-yaml=-": "--- !", "report=/dev/stdout": "<html"} {
+		got := p.run(words("polly-go cc -O2 -fpolly-go-strict -S -o - kernel.c -fpolly-go-" + flag)...)
+		p.requireContains(got.stderr, want)
+		p.requireContains(got.stdout, ".polly.")
+	}
+}
+
 // CMake and libtool read the compiler's libraries from what -v prints.
 func TestVerboseShowsTheJobs(t *testing.T) {
 	p := newProject(t, "project")

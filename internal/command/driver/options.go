@@ -87,6 +87,10 @@ func (o *options) add(word string) {
 				flag = "-profile-generate=" + full
 			}
 		}
+		// Standard output carries the IR, and later is the compiler's.
+		if name, file, _ := strings.Cut(flag, "="); slices.Contains([]string{"-stats", "-remarks-yaml", "-report"}, name) && (file == "-" || file == "/dev/stdout") {
+			flag = name + "=/dev/stderr"
+		}
 		o.flags = append(o.flags, flag)
 	}
 }
