@@ -36,6 +36,23 @@ pg_piece pg_pw_aff_piece(isl_pw_aff *f, int index) {
   return piece;
 }
 
+// Coalescing only simplifies, so where isl 0.27 fails one of its own checks the object stays as it is.
+#define PG_TRY_COALESCE(type) \
+  isl_##type *pg_##type##_try_coalesce(isl_##type *whole) { \
+    isl_ctx *ctx = isl_##type##_get_ctx(whole); \
+    isl_##type *simple = isl_##type##_coalesce(isl_##type##_copy(whole)); \
+    if (whole && !simple && isl_ctx_last_error(ctx) == isl_error_internal) { \
+      isl_ctx_reset_error(ctx); \
+      return whole; \
+    } \
+    isl_##type##_free(whole); \
+    return simple; \
+  }
+
+PG_TRY_COALESCE(set)
+PG_TRY_COALESCE(map)
+PG_TRY_COALESCE(union_map)
+
 // Coalescing can crash on a disjunct with local variables that has rational points but no integer
 // ones, so those are dropped first. After an error the object is NULL, which isl passes on.
 #define PG_COALESCE(type) \
@@ -54,7 +71,7 @@ pg_piece pg_pw_aff_piece(isl_pw_aff *f, int index) {
     } \
     isl_basic_##type##_list_free(parts); \
     isl_##type##_free(dropped ? whole : kept); \
-    return isl_##type##_coalesce(dropped ? kept : whole); \
+    return pg_##type##_try_coalesce(dropped ? kept : whole); \
   }
 
 PG_COALESCE(set)

@@ -39,4 +39,5 @@ void pg_free_all(pg_object *objects, size_t n);
 int pg_quota_spent(isl_ctx *ctx);
 isl_set *pg_set_coalesce(isl_set *whole);
 isl_map *pg_map_coalesce(isl_map *whole);
+isl_union_map *pg_union_map_try_coalesce(isl_union_map *whole);
 pg_piece pg_pw_aff_piece(isl_pw_aff *f, int index);

@@ -98,7 +98,7 @@ func (m UnionMap) Subtract(other UnionMap) UnionMap {
 	return m.a.unionMap(C.isl_union_map_subtract(m.take(), other.take()))
 }
 
-func (m UnionMap) Coalesce() UnionMap { return m.a.unionMap(C.isl_union_map_coalesce(m.take())) }
+func (m UnionMap) Coalesce() UnionMap { return m.a.unionMap(C.pg_union_map_try_coalesce(m.take())) }
 
 func (m UnionMap) IsEmpty() bool { return m.a.truth(C.isl_union_map_is_empty(m.p)) }
 
