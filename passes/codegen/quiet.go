@@ -88,8 +88,11 @@ func (g *generator) compute(c *ir.Instr) ir.Value {
 	switch {
 	case g.selfCheck && rigid(c):
 		return g.Fence(g.Add(c))
-	case isTouchy(c):
-		return g.alone(c)
+	case g.platform.Arch == platform.AMD64 && takesPair(c):
+		return g.twiceOver(c)
+	case g.platform.Arch == platform.AMD64 && isTouchy(c) && !isVector(c):
+		// LLVM would pair it with any operation beside it, and apply it to the operands of both.
+		return g.Fence(g.Add(c))
 	case g.level != platform.V4 || g.target.Fuses:
 		return g.Add(c)
 	case effect.Intrinsic(c) == "fmuladd":
@@ -109,26 +112,31 @@ func isTouchy(in *ir.Instr) bool {
 	return isStrict(in) && (in.Op == ir.FDiv || effect.Intrinsic(in) == "sqrt" && emit.Scalar(in.Typ).Text == "float")
 }
 
-// alone adds c, which is touchy, so that no other lane computes with it. LLVM would pair a scalar one with any
-// operation beside it, and apply it to the operands of both. For two floats x86 takes a whole register, so they
-// fill it twice over.
-func (g *generator) alone(c *ir.Instr) ir.Value {
-	switch {
-	case g.platform.Arch != platform.AMD64:
-		return g.Add(c)
-	case !isVector(c):
-		return g.Fence(g.Add(c))
-	case c.Typ.Len != 2 || c.Typ.Elem.Text != "float":
-		return g.Add(c)
+// takesPair reports whether c works on two floats, and could raise an exception on what the rest of a register
+// holds: a number, or a copy of the NaN that silences a lane.
+func takesPair(c *ir.Instr) bool {
+	if !mayRaise(c) || !isStrict(c) || !isVector(c.Args[0]) || c.Args[0].Type().Len != 2 || c.Args[0].Type().Elem.Text != "float" {
+		return false
 	}
-	twice := func(v ir.Value) ir.Value { return g.Fence(g.Pick(v, []int{0, 1, 0, 1})) }
+	return isTouchy(c) || c.Op != ir.Call && silencers(c) == 0 || effect.Intrinsic(c) == "minnum" || effect.Intrinsic(c) == "maxnum"
+}
+
+// twiceOver adds c with its pairs repeated to fill a register, since x86 works on the whole of one.
+func (g *generator) twiceOver(c *ir.Instr) ir.Value {
+	c.Typ = ir.VectorType(4, c.Typ.Elem)
+	for i, arg := range c.Args {
+		c.Args[i] = g.Fence(g.Pick(arg, []int{0, 1, 0, 1}))
+	}
 	var four ir.Value
-	if first := twice(c.Args[0]); c.Op == ir.FDiv {
-		four = g.Binary(ir.FDiv, first, twice(c.Args[1]), c.Flags...)
+	if c.Op == ir.Call {
+		four = g.Intrinsic("llvm."+effect.Intrinsic(c)+"."+emit.Suffix(c.Typ), c.Typ, c.Args...)
 	} else {
-		four = g.Intrinsic("llvm.sqrt."+emit.Suffix(first.Type()), first.Type(), first)
+		four = g.Add(c)
 	}
-	return g.Pick(g.Fence(four), []int{0, 1})
+	if c.Typ.Elem.Kind == ir.Float {
+		four = g.Fence(four)
+	}
+	return g.Pick(four, []int{0, 1})
 }
 
 // touchyCopies returns the region's touchy operations on floats that normalizing has copied. LLVM would
