@@ -56,7 +56,7 @@ func (w *printer) walkedCell(outer loop, body []stmt) (element, bool) {
 	for _, e := range u.elements {
 		layout := w.kind(e.array).layout
 		if u.written[e.array] && (layout == flat || layout == vector) && !u.whole[e.array] && !u.moved[e.array] && e.subscripts[0].equals(of(outer.counter)) &&
-			!holds[loop](body) && !slices.ContainsFunc(u.elements, func(f element) bool { return f.array == e.array && !f.equals(e) }) {
+			!holds[loop](body) && !holds[lookup](body) && !slices.ContainsFunc(u.elements, func(f element) bool { return f.array == e.array && !f.equals(e) }) {
 			return e, true
 		}
 	}
