@@ -120,17 +120,8 @@ func TestLanesThatAreOffRaiseNoException(t *testing.T) {
 
 // The plain build is no reference here: once it is vectorized, it traps.
 func TestFieldsThatAreNotReadRaiseNoException(t *testing.T) {
-	b, unoptimized := newBuild(t, "lone_fields.c", "-lm"), newBuild(t, "lone_fields.c", "-lm", "-O0")
-	program, remarks := b.wrapped("-skip=main", "-passes=scops,codegen", "-instrument")
-	got, want := b.Run(program), b.Run(unoptimized.plain()).Stdout
-	if got.Stdout != want {
-		t.Errorf("the programs differ:\n%s%s", testkit.Diff(want, got.Stdout), remarks)
-	}
-	for _, function := range []string{"products", "widened", "compared"} {
-		if timesOptimized(got.Stderr, function) == 0 {
-			t.Errorf("no new code ran in %s:\n%s%s", function, got.Stderr, remarks)
-		}
-	}
+	unoptimized := newBuild(t, "lone_fields.c", "-lm", "-O0")
+	newBuild(t, "lone_fields.c", "-lm").agreesWith(unoptimized, []string{"products", "widened", "compared"}, "-skip=main", "-passes=scops,codegen")
 }
 
 func TestChoosesCodeForTheProcessorAndKeepsTheBits(t *testing.T) {

@@ -74,8 +74,14 @@ func (b *build) wrapped(flags ...string) (path, remarks string) {
 // agrees requires that both builds print the same, and that new code ran in functions with each of the names.
 func (b *build) agrees(functions []string, flags ...string) {
 	b.t.Helper()
+	b.agreesWith(b, functions, flags...)
+}
+
+// agreesWith is agrees with the plain program of another build as the reference.
+func (b *build) agreesWith(reference *build, functions []string, flags ...string) {
+	b.t.Helper()
 	program, remarks := b.wrapped(append(flags, "-instrument")...)
-	got, want := b.Run(program), b.Run(b.plain()).Stdout
+	got, want := b.Run(program), b.Run(reference.plain()).Stdout
 	if want == "" || got.Stdout != want {
 		b.t.Errorf("the programs differ:\n%s%s", testkit.Diff(want, got.Stdout), remarks)
 	}
